@@ -1,0 +1,183 @@
+"""The input contract: each function returns a clean value or raises a ValueError that helps."""
+
+import math
+import numbers
+import reprlib
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
+#: A number, or a SymPy expression standing for one.
+Scalar: TypeAlias = Any
+
+
+def refuse(name: str, value: object, remedy: str) -> ValueError:
+    return ValueError(f"{name}={reprlib.repr(value)} is not valid: {remedy}.")
+
+
+def _is_finite_number(value: Any) -> bool:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | sp.Number):
+        return False
+    try:
+        return math.isfinite(value)
+    except OverflowError:
+        return False
+
+
+def count(name: str, value: Any, minimum: int = 1) -> int:
+    if not _is_finite_number(value) or value != int(value) or value < minimum:
+        raise refuse(name, value, f"pass a whole number of at least {minimum}")
+    return int(value)
+
+
+def positive(name: str, value: Any) -> float:
+    if not _is_finite_number(value) or value <= 0:
+        raise refuse(name, value, "pass a finite number above 0")
+    return float(value)
+
+
+def nonnegative(name: str, value: Any) -> float:
+    if not _is_finite_number(value) or value < 0:
+        raise refuse(name, value, "pass a finite number, 0 or above")
+    return float(value)
+
+
+def finite(name: str, value: Any) -> float:
+    if not _is_finite_number(value):
+        raise refuse(name, value, "pass a finite number")
+    return float(value)
+
+
+def fraction(name: str, value: Any) -> float:
+    if not _is_finite_number(value) or not 0 < value < 1:
+        raise refuse(name, value, "pass a number strictly between 0 and 1")
+    return float(value)
+
+
+def one_of(name: str, value: Any, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise refuse(name, value, f"choose from {', '.join(map(repr, choices))}")
+    return value
+
+
+def count_or_symbol(name: str, value: Any) -> Scalar:
+    if isinstance(value, sp.Expr) and value.free_symbols:
+        if not (value.is_positive and value.is_integer):
+            raise refuse(name, value, "declare the symbol with positive=True, integer=True")
+        return value
+    return count(name, value)
+
+
+def positive_or_symbol(name: str, value: Any) -> Scalar:
+    if isinstance(value, sp.Expr):
+        if not value.is_positive:
+            raise refuse(name, value, "pass an expression that SymPy knows to be positive")
+        return value
+    return positive(name, value)
+
+
+def exact(value: Scalar) -> sp.Expr:
+    """Return a SymPy number, reading a float as the decimal that was typed: 0.1 is 1/10."""
+    return sp.Rational(repr(value)) if isinstance(value, float) else sp.sympify(value)
+
+
+def concrete(name: str, value: Scalar) -> float:
+    """Return a parameter as a float, for work on data, where a symbol will not do."""
+    if isinstance(value, sp.Expr) and value.free_symbols:
+        raise refuse(name, value, "symbols serve for formulas only; pass a number")
+    return float(value)
+
+
+def array(name: str, value: ArrayLike, dtype: DTypeLike | None = np.float64) -> Array:
+    """Return a finite, non-empty, real array. With ``dtype=None``, float32 stays float32."""
+    if np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked entries: fill or drop them first.")
+    try:
+        raw = np.asarray(value)
+        if raw.dtype.kind not in "biufO":
+            raise TypeError(f"its dtype is {raw.dtype}")
+        if dtype is None:
+            dtype = np.float32 if raw.dtype == np.float32 else np.float64
+        clean = raw.astype(dtype, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise refuse(name, value, f"pass a dense array of real numbers ({error})") from None
+    if clean.size == 0:
+        raise ValueError(f"{name} is empty, of shape {clean.shape}: pass at least one entry.")
+    if not np.isfinite(clean).all():
+        raise ValueError(f"{name} contains NaN or infinity: remove or replace those entries.")
+    return clean
+
+
+def matrix(
+    name: str,
+    value: ArrayLike,
+    shape: tuple[int | None, int | None] = (None, None),
+    dtype: DTypeLike | None = np.float64,
+) -> Array:
+    """Return a matrix in the one layout that kernels are compiled for. None is any length."""
+    clean = array(name, value, dtype)
+    if clean.ndim != 2 or any(
+        want is not None and want != got for want, got in zip(shape, clean.shape, strict=True)
+    ):
+        wanted = ", ".join("any" if length is None else str(length) for length in shape)
+        raise ValueError(
+            f"{name} has shape {clean.shape}: pass a matrix of shape ({wanted}), "
+            "with one signal, atom or filter in each row."
+        )
+    return clean if clean.flags.carray else clean.copy(order="C")
+
+
+def factors(
+    name: str, value: Any, shapes: Sequence[tuple[int, int]], dtype: DTypeLike | None = np.float64
+) -> list[Array]:
+    """Return one matrix for each shape. A bare matrix stands for a list of one."""
+    if len(shapes) == 1 and _depth(value) <= 2:
+        return [matrix(name, value, shapes[0], dtype)]
+    if _depth(value) != 3 or len(value) != len(shapes):
+        raise refuse(name, value, f"pass a list of {len(shapes)} matrices of shapes {list(shapes)}")
+    return [matrix(f"{name}[{i}]", value[i], shape, dtype) for i, shape in enumerate(shapes)]
+
+
+def _depth(value: Any) -> int:
+    if isinstance(value, list | tuple):
+        return 1 + (_depth(value[0]) if value else 0)
+    return np.ndim(value)
+
+
+def unit_rows(name: str, rows: Array) -> Array:
+    """Return a copy with every row scaled to length one."""
+    largest = np.abs(rows).max(axis=1, keepdims=True)
+    if not largest.all():
+        raise ValueError(
+            f"row {int(largest.argmin())} of {name} is zero and has no direction: replace it."
+        )
+    scaled = rows / largest  # so that squaring neither overflows nor underflows
+    return scaled / np.linalg.norm(scaled, axis=1, keepdims=True)
+
+
+def sample_weights(value: ArrayLike | None, n: int) -> Array:
+    if value is None:
+        return np.full(n, 1 / n)
+    weights = array("weights", value)
+    if weights.shape != (n,):
+        raise ValueError(f"weights has shape {weights.shape}: pass one for each of {n} signals.")
+    return weights.copy()
+
+
+def no_labels(name: str, value: object) -> None:
+    if value is not None:
+        raise refuse(name, value, "this model is unsupervised; leave the labels out")
+
+
+def generator(name: str, seed: Seed) -> np.random.Generator:
+    if isinstance(seed, np.random.RandomState):
+        return np.random.default_rng(seed.randint(2**31 - 1, size=4))
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise refuse(name, seed, "pass a NumPy Generator, a seed of 0 or above, or None") from None

@@ -1,0 +1,114 @@
+"""A bound as a formula in n and delta, which can be evaluated, taken apart and inverted."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from .. import _validate as check
+from .. import symbols
+from .._validate import Array, Scalar
+from ..manifolds import NORMS
+
+_LARGEST_SAMPLE = 10**300
+
+
+@dataclass(frozen=True)
+class Lipschitz:
+    """The statement |f(W, x) - f(V, x)| <= constant * |W - V| for all x, in the named norm."""
+
+    constant: Scalar
+    norm: str
+
+    def __post_init__(self) -> None:
+        constant = check.exact(check.positive_or_symbol("constant", self.constant))
+        object.__setattr__(self, "constant", constant)
+        check.one_of("norm", self.norm, NORMS)
+
+
+@lru_cache(maxsize=512)
+def _evaluator(term: sp.Expr) -> Callable[[Array, float], Array]:
+    variables = (symbols.n, symbols.delta)
+    if unknown := sorted(map(str, term.free_symbols - set(variables))):
+        raise ValueError(
+            f"This bound still has the symbols {', '.join(unknown)}: "
+            "build it from numbers to evaluate it, or use its .expr."
+        )
+    # Floats first, since NumPy has no root or logarithm of a very large Python integer.
+    return sp.lambdify(variables, sp.nfloat(term, 20), "numpy")
+
+
+class Bound:
+    """With probability at least 1 - delta over n independent signals, the gap is at most this.
+
+    The gap is the largest difference, over a whole class, between mean loss and risk. Models
+    return bounds from their ``bounds()``; ``hc`` and ``mr`` build them from constants.
+
+    Parameters
+    ----------
+    name : str
+    terms : dict of SymPy expressions in ``sclib.symbols.n`` and ``delta``
+        The bound is their sum.
+    trivial : number or expression
+        The range of the loss, which the gap never exceeds.
+    falls_from : int
+        The bound decreases in n from here on.
+
+    Attributes
+    ----------
+    expr : SymPy expression
+    trivial : float, or an expression if it has symbols
+    """
+
+    def __init__(
+        self, name: str, terms: Mapping[str, sp.Expr], trivial: Scalar, falls_from: int = 1
+    ) -> None:
+        self._name = name
+        self._terms = {key: sp.sympify(term) for key, term in terms.items()}
+        self._falls_from = check.count("falls_from", falls_from)
+        trivial = check.exact(check.positive_or_symbol("trivial", trivial))
+        self.trivial = trivial if trivial.free_symbols else float(trivial)
+        self.expr = sp.Add(*self._terms.values())
+
+    def __repr__(self) -> str:
+        return f"<Bound {self._name}: {self.expr}>"
+
+    def __call__(self, n: ArrayLike, delta: float = 0.05) -> Any:
+        """Return the bound: a float, or an array for an array n. It may exceed ``trivial``."""
+        return sum(self.terms(n, delta).values())
+
+    def terms(self, n: ArrayLike, delta: float = 0.05) -> dict[str, Any]:
+        """Return the named parts that sum to the bound."""
+        sizes, delta = check.array("n", n), check.fraction("delta", delta)
+        if sizes.min() < 1:
+            raise check.refuse("n", n, "a sample has at least 1 signal")
+        values = {
+            key: _evaluator(term)(sizes, delta) + np.zeros_like(sizes)
+            for key, term in self._terms.items()
+        }
+        return values if sizes.ndim else {key: float(value) for key, value in values.items()}
+
+    def method(self, n: ArrayLike, delta: float = 0.05) -> str:
+        """Return the name of the argument that gives the bound at this n and delta."""
+        self.terms(n, delta)  # refuses what the bound itself refuses
+        return self._name
+
+    def sample_size(self, eta: float, delta: float = 0.05) -> int:
+        """Return the least n from which the bound stays at or below ``eta``."""
+        eta = check.positive("eta", eta)
+        too_few, enough = self._falls_from - 1, self._falls_from
+        while self(enough, delta) > eta:
+            too_few, enough = enough, 2 * enough
+            if enough > _LARGEST_SAMPLE:
+                raise check.refuse("eta", eta, "it needs over 1e300 signals; ask for a larger gap")
+        while enough - too_few > 1:
+            middle = (too_few + enough) // 2
+            too_few, enough = (middle, enough) if self(middle, delta) > eta else (too_few, middle)
+        # Before the bound starts to fall, bisection says nothing.
+        while 1 < enough <= self._falls_from and self(enough - 1, delta) <= eta:
+            enough -= 1
+        return enough

@@ -1,0 +1,42 @@
+"""HC: Hoeffding's inequality on a net, and a Lipschitz constant between its points (chapter 7)."""
+
+import sympy as sp
+
+from .. import _validate as check
+from .._validate import Scalar
+from ..manifolds import Manifold
+from ..symbols import n, u
+from ._bound import Bound, Lipschitz
+
+
+def hc(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
+    """Return b sqrt((h log(C sqrt(n)) + u) / 2n) + 2L / sqrt(n), with u = log(2 / delta).
+
+    The loss takes values in an interval of length ``b``. C and h come from the manifold's cover
+    in the norm of the Lipschitz constant L, so the two cannot disagree.
+    """
+    b = check.exact(check.positive_or_symbol("b", b))
+    eps = 1 / sp.sqrt(n)
+    log_size = manifold.cover(lipschitz.norm).log_size(eps)
+    terms = {
+        "net": b * sp.sqrt((log_size + u) / (2 * n)),
+        "discretisation": 2 * lipschitz.constant * eps,
+    }
+    return Bound("hc", terms, trivial=b)
+
+
+def hc_beta(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
+    """Return b sqrt((beta + u) / 2n) + 2b sqrt(beta log(n) / n), which is (4.34) of the thesis.
+
+    Here beta = h max(log(6L / b), 1). It needs a cover with C = 3, as in the row norm.
+    """
+    b = check.exact(check.positive_or_symbol("b", b))
+    cover = manifold.cover(lipschitz.norm)
+    if cover.C != 3:
+        raise check.refuse("lipschitz", lipschitz, f"its cover has C = {cover.C}, not 3; use hc")
+    beta = cover.h * sp.Max(sp.log(6 * lipschitz.constant / b), 1)
+    terms = {
+        "confidence": b * sp.sqrt((beta + u) / (2 * n)),
+        "complexity": 2 * b * sp.sqrt(beta * sp.log(n) / n),
+    }
+    return Bound("hc_beta", terms, trivial=b, falls_from=3)  # log(n) / n rises until e

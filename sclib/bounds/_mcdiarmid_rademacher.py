@@ -1,0 +1,34 @@
+"""MR: McDiarmid's inequality, symmetrisation and a Gaussian comparison (chapter 8)."""
+
+import sympy as sp
+
+from .. import _validate as check
+from .._validate import Scalar
+from ..manifolds import Manifold
+from ..symbols import n, u
+from ._bound import Bound, Lipschitz
+
+
+def gaussian_complexity(lipschitz: Lipschitz, manifold: Manifold) -> sp.Expr:
+    """Return L * width / sqrt(n), which bounds the Gaussian complexity on every sample.
+
+    The comparison needs a Frobenius constant. A row constant is one, since no row is longer
+    than the whole matrix.
+    """
+    check.one_of("lipschitz.norm", lipschitz.norm, ("frobenius", "row"))
+    return lipschitz.constant * manifold.gaussian_width() / sp.sqrt(n)
+
+
+def mr(b: Scalar, complexity: sp.Expr) -> Bound:
+    """Return sqrt(2 pi) G + b sqrt(u / 2n), with u = log(2 / delta).
+
+    The loss takes values in an interval of length ``b``. ``complexity`` is G: an expression that
+    decreases in ``sclib.symbols.n`` and bounds the Gaussian complexity, whatever the sample.
+    """
+    b = check.exact(check.positive_or_symbol("b", b))
+    complexity = check.exact(check.positive_or_symbol("complexity", complexity))
+    terms = {
+        "complexity": sp.sqrt(2 * sp.pi) * complexity,
+        "confidence": b * sp.sqrt(u / (2 * n)),
+    }
+    return Bound("mr", terms, trivial=b)

@@ -1,0 +1,5 @@
+"""Learners with scikit-learn's interface."""
+
+from ._analysis import AnalysisOperatorLearner
+
+__all__ = ["AnalysisOperatorLearner"]

@@ -1,0 +1,196 @@
+"""Learning a co-sparse analysis operator by geometric SGD."""
+
+import math
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, validate_data
+from tqdm import tqdm
+
+from .. import _validate as check
+from .._validate import Array, Seed
+from ..models import Analysis
+from ..optim import AveragedArmijo, Result, RunningMeanStop, geometric_sgd
+
+_DTYPES = [np.float64, np.float32]
+
+
+class AnalysisOperatorLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Find unit filters whose responses to the signals are often near zero.
+
+    The cost is the mean of sum_j log(1 + nu (W x)_j^2) over the signals, plus a rank and a
+    coherence regulariser on each factor of W. The defaults suit signals of length about one,
+    such as those of ``sclib.datasets``. Data of dtype float32 are filtered in float32.
+
+    Parameters
+    ----------
+    shapes : list of (d_i, p_i), optional
+        W is the Kronecker product of factors of these shapes. None is one square factor.
+    nu : float
+        Responses much smaller than 1 / sqrt(nu) count as zero.
+    rank_weight, coherence_weight : float
+        The weights of ``rank_penalty`` and ``coherence_penalty``. Raise the first if filters
+        repeat: an unstructured operator for 7x7 patches of photos needs about 500.
+    solver : {"auto", "averaged_armijo"}
+        "averaged_armijo" is the algorithm of Seibert's thesis, repaired as in chapter 15.
+        "auto" is whichever solver recovers best, and may differ between releases.
+    step_size : float
+        Where each line search starts. With several factors, keep step_size * rank_weight <= 5.
+    init : list of matrices, optional
+        The starting factors, which are copied and normalised. None draws them at random.
+    batch_size : int
+        Signals in each mini-batch, drawn without replacement; all of them if there are fewer.
+    max_iter : int
+        The most mini-batches to use. Reaching it warns, unless ``tol`` is 0.
+    tol : float
+        The threshold of ``sclib.optim.RunningMeanStop``; 0 runs all ``max_iter`` iterations.
+        Small batches can trip the rule before the operator has settled.
+    random_state : int, Generator or RandomState, optional
+    verbose : bool
+        Show a progress bar on standard error.
+    callback : callable, optional
+        Called as ``callback(iteration, factors)`` after iterations 1, 2, ..., with copies.
+
+    Attributes
+    ----------
+    factors_ : list of (d_i, p_i) arrays
+    components_ : (d, p) array
+        The Kronecker product of the factors: one unit filter in each row.
+    n_iter_ : int
+    history_ : dict of (n_iter_,) arrays
+        "cost" and the other keys of ``sclib.optim.Result.history``.
+    """
+
+    def __init__(
+        self,
+        shapes: Sequence[tuple[int, int]] | None = None,
+        *,
+        nu: float = 500.0,
+        rank_weight: float = 150.0,
+        coherence_weight: float = 1e-4,
+        solver: str = "auto",
+        step_size: float = 0.025,
+        init: Any = None,
+        batch_size: int = 500,
+        max_iter: int = 10_000,
+        tol: float = 5e-5,
+        random_state: Seed = None,
+        verbose: bool = False,
+        callback: Callable[[int, list[Array]], object] | None = None,
+    ) -> None:
+        self.shapes = shapes
+        self.nu = nu
+        self.rank_weight = rank_weight
+        self.coherence_weight = coherence_weight
+        self.solver = solver
+        self.step_size = step_size
+        self.init = init
+        self.batch_size = batch_size
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+        self.verbose = verbose
+        self.callback = callback
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn the operator from the rows of X. ``y`` is ignored."""
+        signals = validate_data(self, X, dtype=_DTYPES)
+        model = self._describe(signals.shape[1])
+        result = self._descend(model, signals)
+
+        self._model = model
+        self.factors_ = result.w
+        self.components_ = reduce(np.kron, result.w).copy()
+        self.history_ = result.history
+        self.n_iter_ = len(result.history["cost"])
+        self._warn_if_unfinished(result)
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        """Return the (n, d) responses of the filters to the rows of X."""
+        signals = self._like_training_data(X)
+        return signals @ self.components_.T.astype(signals.dtype, copy=False)
+
+    def score(self, X: ArrayLike, y: object = None) -> float:
+        """Return minus the mean loss on X, without the regularisers. Higher is better."""
+        signals = self._like_training_data(X)
+        return -float(self._model.losses(self.factors_, signals).mean())
+
+    def model(self, radius: float = 1.0) -> Analysis:
+        """Return the model that was fitted, for signals of length at most ``radius``."""
+        check_is_fitted(self, "factors_")
+        return Analysis(self._model.shapes, self._model.nu, radius)
+
+    def _like_training_data(self, X: ArrayLike) -> Array:
+        check_is_fitted(self, "factors_")
+        return validate_data(self, X, dtype=_DTYPES, reset=False)
+
+    def _describe(self, p: int) -> Analysis:
+        model = Analysis([(p, p)] if self.shapes is None else self.shapes, self.nu)
+        if model.p != p:
+            remedy = f"the factors' columns multiply to {model.p}, but X has {p} features"
+            raise check.refuse("shapes", self.shapes, remedy)
+        return model
+
+    def _descend(self, model: Analysis, signals: Array) -> Result:
+        check.one_of("solver", self.solver, ("auto", "averaged_armijo"))
+        if self.callback is not None and not callable(self.callback):
+            raise check.refuse("callback", self.callback, "pass a function of (iteration, w)")
+        rule, stop = AveragedArmijo(self.step_size), RunningMeanStop(self.tol)
+        max_iter = check.count("max_iter", self.max_iter)
+        batch_size = min(check.count("batch_size", self.batch_size), len(signals))
+        rng = check.generator("random_state", self.random_state)
+        cost = model.training_cost(self.rank_weight, self.coherence_weight)
+
+        start = self._start(model, rng)
+        if not math.isfinite(cost.value(start, np.zeros((1, model.p)))):
+            raise ValueError(
+                "init has a factor with parallel rows or without full column rank, where the "
+                "regularisers are infinite: perturb it, or pass init=None."
+            )
+
+        def batches() -> Iterator[Array]:
+            for _ in range(max_iter):
+                yield signals[rng.choice(len(signals), batch_size, replace=False)]
+
+        with tqdm(total=max_iter, disable=not self.verbose, unit="batch") as progress:
+
+            def report(iteration: int, factors: list[Array]) -> None:
+                progress.update()
+                if self.callback is not None:
+                    self.callback(iteration, [factor.copy() for factor in factors])
+
+            start = [factor.astype(signals.dtype) for factor in start]
+            return geometric_sgd(cost, model.manifold, start, batches(), rule, stop, report)
+
+    def _start(self, model: Analysis, rng: np.random.Generator) -> list[Array]:
+        if self.init is None:
+            return model.manifold.random(rng)
+        return [check.unit_rows("init", f) for f in check.factors("init", self.init, model.shapes)]
+
+    def _warn_if_unfinished(self, result: Result) -> None:
+        if not result.history["step"].any():
+            message = "No line search succeeded, so the start was returned: lower step_size."
+        elif self.tol > 0 and result.reason != "converged":
+            message = (
+                f"The cost had not settled after max_iter={self.max_iter} iterations: "
+                "raise max_iter, or set tol=0 to ask for exactly that many."
+            )
+        else:
+            return
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags

@@ -1,0 +1,160 @@
+"""The sets that learned matrices range over: how to move on them, and how large they are.
+
+A cover is asked for in a named norm:
+
+``"row"``
+    the largest Euclidean length of a row, of any factor;
+``"frobenius"``
+    the Euclidean length of all entries together.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from . import _validate as check
+from ._kernels import oblique as kernels
+from ._validate import Array, Scalar, Seed
+
+__all__ = ["NORMS", "Cover", "Manifold", "Oblique", "Product"]
+
+NORMS = ("row", "frobenius")
+
+
+@dataclass(frozen=True)
+class Cover:
+    """For each eps in (0, 1], some eps-net in ``norm`` has at most (C / eps) ** h points."""
+
+    C: Scalar
+    h: Scalar
+    norm: str
+
+    def log_size(self, eps: Scalar) -> sp.Expr:
+        """Return the bound on the logarithm of the covering number at radius ``eps``."""
+        radius = check.exact(check.positive_or_symbol("eps", eps))
+        if (radius - 1).is_positive:
+            raise check.refuse("eps", eps, "the count holds up to 1; a 1-net serves beyond that")
+        return self.h * sp.log(self.C / radius)
+
+
+class Manifold(Protocol):
+    """What the bounds and the optimisers ask of a set of parameters."""
+
+    def random(self, rng: Seed) -> Any: ...
+    def normalise(self, w: Any) -> Any: ...
+    def tangent(self, w: Any, vector: Any) -> Any: ...
+    def geodesic(self, w: Any, direction: Any, time: float) -> Any: ...
+    def squared_length(self, vector: Any) -> float: ...
+    def cover(self, norm: str) -> Cover: ...
+    def gaussian_width(self) -> sp.Expr: ...
+
+
+def _cover_of_spheres(spheres: Scalar, coordinates: Scalar, norm: str) -> Cover:
+    # Rows that each move by eps / sqrt(spheres) move by eps in the Frobenius norm.
+    stretch = 1 if check.one_of("norm", norm, NORMS) == "row" else sp.sqrt(spheres)
+    return Cover(C=sp.Integer(3) * stretch, h=sp.sympify(coordinates), norm=norm)
+
+
+@dataclass(frozen=True)
+class Oblique:
+    """Ob(p, d): d unit vectors in R^p, held as the rows of a (d, p) matrix.
+
+    For ``cover`` and ``gaussian_width``, p and d may be SymPy symbols. Points of dtype float32
+    stay float32.
+    """
+
+    p: Scalar
+    d: Scalar
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "p", check.count_or_symbol("p", self.p))
+        object.__setattr__(self, "d", check.count_or_symbol("d", self.d))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.d, self.p
+
+    def random(self, rng: Seed) -> Array:
+        """Draw a point uniformly."""
+        shape = check.count("d", self.d), check.count("p", self.p)
+        return self.normalise(check.generator("rng", rng).standard_normal(shape))
+
+    def normalise(self, w: ArrayLike) -> Array:
+        """Return the nearest point of the manifold."""
+        return check.unit_rows("w", check.matrix("w", w, self.shape, None))
+
+    def tangent(self, w: ArrayLike, vector: ArrayLike) -> Array:
+        """Project ``vector`` onto the tangent space at the point ``w``."""
+        point = check.matrix("w", w, self.shape, None)
+        return kernels.tangent(point, check.matrix("vector", vector, self.shape, point.dtype))
+
+    def geodesic(self, w: ArrayLike, direction: ArrayLike, time: float) -> Array:
+        """Leave ``w`` with the tangent velocity ``direction``; return the point at ``time``."""
+        point = check.matrix("w", w, self.shape, None)
+        velocity = check.matrix("direction", direction, self.shape, point.dtype)
+        return kernels.geodesic(point, velocity, check.finite("time", time))
+
+    def squared_length(self, vector: ArrayLike) -> float:
+        """Return the squared Frobenius norm of a tangent vector."""
+        entries = check.matrix("vector", vector, self.shape)
+        return float(np.vdot(entries, entries))
+
+    def cover(self, norm: str) -> Cover:
+        return _cover_of_spheres(self.d, self.p * self.d, norm)
+
+    def gaussian_width(self) -> sp.Expr:
+        """Bound E sup <G, W> from above, for G with independent standard normal entries."""
+        return self.d * sp.sqrt(self.p)
+
+
+@dataclass(frozen=True)
+class Product:
+    """A product of oblique manifolds. A point is a list with one matrix for each factor."""
+
+    factors: Sequence[Oblique]
+
+    def __post_init__(self) -> None:
+        factors = self.factors
+        if not (
+            isinstance(factors, list | tuple)
+            and factors
+            and all(isinstance(factor, Oblique) for factor in factors)
+        ):
+            raise check.refuse("factors", factors, "pass a list of one or more Oblique")
+        object.__setattr__(self, "factors", tuple(factors))
+
+    def _paired(self, **points: Sequence[ArrayLike]) -> list[tuple[Any, ...]]:
+        for name, point in points.items():
+            if not isinstance(point, list | tuple) or len(point) != len(self.factors):
+                raise check.refuse(name, point, f"pass a list of {len(self.factors)} matrices")
+        return list(zip(self.factors, *points.values(), strict=True))
+
+    def random(self, rng: Seed) -> list[Array]:
+        generator = check.generator("rng", rng)
+        return [factor.random(generator) for factor in self.factors]
+
+    def normalise(self, w: Sequence[ArrayLike]) -> list[Array]:
+        return [factor.normalise(part) for factor, part in self._paired(w=w)]
+
+    def tangent(self, w: Sequence[ArrayLike], vector: Sequence[ArrayLike]) -> list[Array]:
+        return [factor.tangent(*parts) for factor, *parts in self._paired(w=w, vector=vector)]
+
+    def geodesic(
+        self, w: Sequence[ArrayLike], direction: Sequence[ArrayLike], time: float
+    ) -> list[Array]:
+        pairs = self._paired(w=w, direction=direction)
+        return [factor.geodesic(part, velocity, time) for factor, part, velocity in pairs]
+
+    def squared_length(self, vector: Sequence[ArrayLike]) -> float:
+        return sum(factor.squared_length(part) for factor, part in self._paired(vector=vector))
+
+    def cover(self, norm: str) -> Cover:
+        spheres = sum(factor.d for factor in self.factors)
+        return _cover_of_spheres(spheres, sum(f.p * f.d for f in self.factors), norm)
+
+    def gaussian_width(self) -> sp.Expr:
+        return sp.Add(*(factor.gaussian_width() for factor in self.factors))

@@ -1,0 +1,141 @@
+"""Co-sparse analysis operators, unstructured or separable (chapter 12)."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from .. import _validate as check
+from .._validate import Array, Scalar
+from ..bounds import Bound, Lipschitz, gaussian_complexity, hc, mr
+from ..manifolds import NORMS, Oblique, Product
+from ..penalties import LogSquare
+from . import _analysis_cost as cost
+from ._protocol import SearchSpace
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The loss sum_j log(1 + nu (W x)_j^2), for W a Kronecker product of factors with unit rows.
+
+    Parameters
+    ----------
+    shapes : list of (d_i, p_i)
+        ``[(64, 49)]`` is unstructured and ``[(8, 7), (8, 7)]`` separable. A signal has
+        p = prod(p_i) entries, flattened in C order, and there are d = prod(d_i) filters.
+    nu : float
+        Responses much smaller than 1 / sqrt(nu) count as zero.
+    radius : float
+        The bounds hold for every law of signals with |x| <= radius. Declare it before seeing
+        the sample.
+
+    Examples
+    --------
+    >>> Analysis([(8, 7), (8, 7)]).bounds()["hc"].sample_size(40.0)
+    86723
+    """
+
+    shapes: Sequence[tuple[Scalar, Scalar]]
+    nu: Scalar = 500.0
+    radius: Scalar = 1.0
+
+    def __post_init__(self) -> None:
+        try:
+            pairs = [(d, p) for d, p in self.shapes]
+        except (TypeError, ValueError):
+            pairs = []
+        if not pairs:
+            remedy = "pass a list of (rows, columns), such as [(64, 49)] or [(8, 7), (8, 7)]"
+            raise check.refuse("shapes", self.shapes, remedy)
+        shapes = tuple(
+            tuple(check.count_or_symbol(f"shapes[{i}][{j}]", pair[j]) for j in (0, 1))
+            for i, pair in enumerate(pairs)
+        )
+        object.__setattr__(self, "shapes", shapes)
+        object.__setattr__(self, "nu", check.positive_or_symbol("nu", self.nu))
+        object.__setattr__(self, "radius", check.positive_or_symbol("radius", self.radius))
+
+    @property
+    def d(self) -> Scalar:
+        return math.prod(d for d, _ in self.shapes)
+
+    @property
+    def p(self) -> Scalar:
+        return math.prod(p for _, p in self.shapes)
+
+    @property
+    def manifold(self) -> Product:
+        return Product([Oblique(p, d) for d, p in self.shapes])
+
+    @property
+    def _on_unit_ball(self) -> LogSquare:
+        return LogSquare(check.exact(self.nu) * check.exact(self.radius) ** 2)
+
+    def _factor_constant(self, rows: Scalar) -> sp.Expr:
+        """The Frobenius constant in one factor, each row of which serves d / rows filters."""
+        return self._on_unit_ball.slope * self.d / sp.sqrt(rows)
+
+    def lipschitz(self, norm: str = "row") -> Lipschitz:
+        """Return the Lipschitz constant of the loss in the factors."""
+        if check.one_of("norm", norm, NORMS) == "row":
+            return Lipschitz(sp.sqrt(len(self.shapes)) * self._on_unit_ball.slope * self.d, norm)
+        return Lipschitz(sp.Max(*(self._factor_constant(d) for d, _ in self.shapes)), norm)
+
+    def bounds(self) -> dict[str, Bound]:
+        """Return the bounds "hc" and "mr" on the uniform gap."""
+        b = self.d * self._on_unit_ball.height
+        complexity = sum(
+            gaussian_complexity(Lipschitz(self._factor_constant(factor.d), "frobenius"), factor)
+            for factor in self.manifold.factors
+        )
+        return {"hc": hc(b, self.lipschitz("row"), self.manifold), "mr": mr(b, complexity)}
+
+    def losses(self, w: Any, X: ArrayLike, *, y: ArrayLike | None = None) -> Array:
+        """Return the loss on each row of X. ``w`` is a list of factors, or the only factor.
+
+        The regularisers are no part of it: they do not depend on the data, and cancel in a gap.
+        """
+        check.no_labels("y", y)
+        factors, signals = check.factors("w", w, self.shapes), self._signals(X)
+        return cost.losses(factors, signals, self._nu)
+
+    def loss_and_gradient(
+        self, w: Any, X: ArrayLike, *, weights: ArrayLike | None = None
+    ) -> tuple[float, list[Array]]:
+        """Return the mean loss, or the sum under ``weights``, and each factor's gradient."""
+        factors, signals = check.factors("w", w, self.shapes), self._signals(X)
+        weights = check.sample_weights(weights, len(signals))
+        return cost.loss_and_gradient(factors, signals, weights, self._nu)
+
+    def training_cost(self, rank_weight: float, coherence_weight: float) -> cost.TrainingCost:
+        """Return the mean loss plus both regularisers of each factor, for ``geometric_sgd``."""
+        rank_weight = check.nonnegative("rank_weight", rank_weight)
+        coherence_weight = check.nonnegative("coherence_weight", coherence_weight)
+        for d, p in self.shapes:
+            if rank_weight > 0 and d < p:
+                remedy = f"{d} rows cannot span R^{p}; add rows or set rank_weight=0"
+                raise check.refuse("shapes", list(self.shapes), remedy)
+            if coherence_weight > 0 and p == 1 < d:
+                remedy = "rows of length 1 are all parallel; set coherence_weight=0"
+                raise check.refuse("shapes", list(self.shapes), remedy)
+        return cost.TrainingCost(self.shapes, self._nu, rank_weight, coherence_weight)
+
+    @property
+    def _nu(self) -> float:
+        return check.concrete("nu", self.nu)
+
+    def _signals(self, X: ArrayLike) -> Array:
+        return check.matrix("X", X, (None, self.p))
+
+    def _search_space(self, signals: Array, weights: Array) -> SearchSpace:
+        # The loss is a sum over filters, so the best operator repeats the best single filter.
+        def repeat(rows: list[Array]) -> list[Array]:
+            return [np.repeat(row, d, 0) for row, (d, _) in zip(rows, self.shapes, strict=True)]
+
+        one_filter = partial(cost.loss_and_gradient, signals=signals, weights=weights, nu=self._nu)
+        return SearchSpace([(1, p) for _, p in self.shapes], one_filter, repeat)

@@ -1,0 +1,34 @@
+"""What every model provides."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import ArrayLike
+
+from .._validate import Array
+from ..bounds import Bound, Lipschitz
+from ..manifolds import Manifold
+
+
+class SearchSpace(NamedTuple):
+    """A function of matrices with unit rows; ``lift`` turns its maximiser into a model's."""
+
+    shapes: list[tuple[int, int]]
+    value_and_gradient: Callable[[list[Array]], tuple[float, list[Array]]]
+    lift: Callable[[list[Array]], Any]
+
+
+class Model(Protocol):
+    @property
+    def p(self) -> Any: ...
+    @property
+    def manifold(self) -> Manifold: ...
+    def lipschitz(self, norm: str = "row") -> Lipschitz: ...
+    def bounds(self) -> dict[str, Bound]: ...
+    def losses(self, w: Any, X: ArrayLike, *, y: ArrayLike | None = None) -> Array: ...
+    def loss_and_gradient(
+        self, w: Any, X: ArrayLike, *, weights: ArrayLike | None = None
+    ) -> tuple[float, Any]: ...
+
+    def _search_space(self, signals: Array, weights: Array) -> SearchSpace:
+        """Where to look for the largest weighted sum of losses over validated signals."""

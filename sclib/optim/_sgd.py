@@ -1,0 +1,92 @@
+"""Geometric mini-batch SGD: Algorithm 2 of Seibert's thesis, repaired."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from .._validate import Array
+from ..manifolds import Manifold
+from ._armijo import AveragedArmijo, Step
+from ._stopping import RunningMeanStop
+
+
+class Objective(Protocol):
+    """A cost on a batch, and its ordinary Euclidean gradient."""
+
+    def value(self, w: Any, batch: Any) -> float: ...
+    def value_and_gradient(self, w: Any, batch: Any) -> tuple[float, Any]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The last iterate, why the run ended, and what happened on the way.
+
+    ``history`` has one entry an iteration under each key: "cost" (on the batch, before the
+    step), "running_mean" (of that), "reached" (on the same batch, after the step), "step"
+    (0 where the search failed) and "trials".
+    """
+
+    w: Any
+    reason: Literal["converged", "out of batches"]
+    history: dict[str, Array]
+
+
+class _Log:
+    def __init__(self) -> None:
+        self.costs: list[float] = []
+        self.running_means: list[float] = []
+        self.reached: list[float] = []
+        self.steps: list[Step] = []
+        self._total = 0.0
+
+    def add(self, cost: float, step: Step) -> None:
+        self._total += cost
+        self.costs.append(cost)
+        self.running_means.append(self._total / len(self.costs))
+        self.reached.append(step.cost)
+        self.steps.append(step)
+
+    def history(self) -> dict[str, Array]:
+        return {
+            "cost": np.array(self.costs),
+            "running_mean": np.array(self.running_means),
+            "reached": np.array(self.reached),
+            "step": np.array([step.size for step in self.steps]),
+            "trials": np.array([step.trials for step in self.steps]),
+        }
+
+
+def geometric_sgd(
+    objective: Objective,
+    manifold: Manifold,
+    start: Any,
+    batches: Iterable[Any],
+    rule: AveragedArmijo,
+    stop: RunningMeanStop,
+    callback: Callable[[int, Any], object] | None = None,
+) -> Result:
+    """Take one step for each batch, and call ``callback(steps so far, w)`` after it."""
+
+    def cost_at(w: Any, gradient: Any, batch: Any, size: float) -> float:
+        return objective.value(manifold.geodesic(w, gradient, -size), batch)
+
+    w, log = manifold.normalise(start), _Log()
+    for iteration, batch in enumerate(batches, start=1):
+        cost, euclidean = objective.value_and_gradient(w, batch)
+        if not math.isfinite(cost):
+            raise ValueError(f"The cost is {cost} at iteration {iteration}: try another start.")
+        gradient = manifold.tangent(w, euclidean)
+        along = partial(cost_at, w, gradient, batch)
+        step = rule.search(along, cost, manifold.squared_length(gradient), log.reached)
+        if step.size > 0:
+            w = manifold.geodesic(w, gradient, -step.size)
+        log.add(cost, step)
+        if callback is not None:
+            callback(iteration, w)
+        if stop.fires(log.running_means):
+            return Result(w, "converged", log.history())
+    return Result(w, "out of batches", log.history())

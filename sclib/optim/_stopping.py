@@ -1,0 +1,28 @@
+"""The stopping rule (6.12) of Seibert's thesis, with the warm-up that it needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .. import _validate as check
+
+
+@dataclass(frozen=True)
+class RunningMeanStop:
+    """Stop when the running mean of the cost is within ``tol``, relatively, of its recent mean.
+
+    The rule waits for a full ``window`` of running means, and never fires if ``tol`` is 0.
+    The defaults are the thesis's.
+    """
+
+    tol: float = 5e-5
+    window: int = 200
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tol", check.nonnegative("tol", self.tol))
+        object.__setattr__(self, "window", check.count("window", self.window, minimum=2))
+
+    def fires(self, running_means: Sequence[float]) -> bool:
+        if self.tol == 0 or len(running_means) < self.window:
+            return False
+        recent = sum(running_means[-self.window :]) / self.window
+        return bool(abs(running_means[-1] - recent) <= self.tol * abs(recent))

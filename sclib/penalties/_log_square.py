@@ -1,0 +1,29 @@
+"""The smooth stand-in for counting the non-zero responses of an analysis operator."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from .. import _validate as check
+from .._validate import Scalar
+
+
+@dataclass(frozen=True)
+class LogSquare:
+    """The constants of phi(t) = log(1 + nu t^2) on [-1, 1], as SymPy expressions."""
+
+    nu: Scalar
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "nu", check.positive_or_symbol("nu", self.nu))
+
+    @property
+    def height(self) -> sp.Expr:
+        """B, the largest value."""
+        return sp.log(1 + check.exact(self.nu))
+
+    @property
+    def slope(self) -> sp.Expr:
+        """The largest slope: at t = 1/sqrt(nu) if that lies in the interval, else at t = 1."""
+        nu = check.exact(self.nu)
+        return sp.Piecewise((sp.sqrt(nu), nu >= 1), (2 * nu / (1 + nu), True))

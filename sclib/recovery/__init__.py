@@ -1,0 +1,5 @@
+"""How well a learner recovers a known operator."""
+
+from ._distance import distance
+
+__all__ = ["distance"]

@@ -1,0 +1,20 @@
+"""The distance between two operators, up to the order and signs of their rows."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
+
+from .. import _validate as check
+
+
+def distance(true: ArrayLike, learned: ArrayLike) -> float:
+    """Return H: the least sum of 1 - |cosine| over pairings of the rows of two (d, p) matrices.
+
+    H lies in [0, d] and ignores the order, signs and lengths of rows. It is (6.13) of Seibert's
+    thesis with an absolute value added, because the cost cannot tell a row from its negative.
+    """
+    truth = check.unit_rows("true", check.matrix("true", true))
+    d, p = truth.shape
+    estimate = check.unit_rows("learned", check.matrix("learned", learned, (d, p)))
+    mismatch = np.maximum(1 - np.abs(truth @ estimate.T), 0)
+    return float(mismatch[linear_sum_assignment(mismatch)].sum())

@@ -1,0 +1,40 @@
+"""A claim's record as text and as an HTML table."""
+
+from html import escape
+from typing import Any
+
+
+def findings(step: dict[str, Any]) -> str:
+    """Say in a line what a step found."""
+    if step["kind"] == "counterexample":
+        return f"Found {step['observed']:.4g}, where at most {step['claimed']:.4g} is claimed."
+    if step["kind"] != "numeric":
+        return f"Checked for {step['size']} only." if "size" in step else ""
+    cases = f"{step['cases']:,} value{'s' if step['cases'] > 1 else ''}"
+    if "error" in step:
+        found = f"Relative error {step['error']:.1g} over {cases}"
+    elif "interval" in step:
+        low, high = step["interval"]
+        found = f"Ratio {low:.3f} to {high:.3f} (99.9% interval) from {cases}"
+    else:
+        found = f"Largest ratio {step['ratio']:.3g} over {cases}"
+    return f"{found}. Control rejected: {step['control']}."
+
+
+def text(record: dict[str, Any]) -> str:
+    lines = [f"  {step['kind']}: {step['text']} {findings(step)}" for step in record["steps"]]
+    return "\n".join([f"{record['id']} ({record['verdict']})", *map(str.rstrip, lines)])
+
+
+def html(record: dict[str, Any]) -> str:
+    left = 'style="text-align: left"'
+    rows = []
+    for step in record["steps"]:
+        found = f"<br><small>{escape(findings(step))}</small>" if findings(step) else ""
+        rows.append(
+            f'<tr><th scope="row" {left}>{step["kind"]}</th>'
+            f"<td {left}>{escape(step['text'])}{found}</td></tr>"
+        )
+    status = "; ".join(filter(None, [", ".join(record["covers"]), record["verdict"]]))
+    caption = f"<caption {left}><b>Check: {record['id']}</b> ({escape(status)})</caption>"
+    return f'<table class="sclib-claim">{caption}<tbody>{"".join(rows)}</tbody></table>'

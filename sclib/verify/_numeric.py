@@ -1,0 +1,125 @@
+"""Numerical steps. Each also runs a slightly wrong statement, and must reject it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+from ._failure import CheckFailed
+
+ROUND_OFF = 1e-9
+CONFIDENCE = 0.999
+
+
+@dataclass(frozen=True, eq=False)
+class Control:
+    """A wrong version of a numerical step: what is wrong, and the side or sides that it changes."""
+
+    text: str
+    observed: Any = None
+    claimed: Any = None
+
+
+def _numbers(name: str, value: Any) -> NDArray:
+    try:
+        if np.iscomplexobj(value):
+            raise TypeError("complex")
+        numbers = np.asarray(value, dtype=float)
+    except (TypeError, ValueError):
+        raise CheckFailed(f"{name} is not an array of real numbers: {value!r}") from None
+    if numbers.size == 0:
+        raise CheckFailed(f"{name} is empty: nothing was tried")
+    if not np.isfinite(numbers).all() or np.ma.is_masked(value):
+        raise CheckFailed(f"{name} contains NaN or infinity")
+    return numbers
+
+
+def _sides(observed: Any, claimed: Any) -> tuple[NDArray, NDArray]:
+    observed, claimed = _numbers("observed", observed), _numbers("claimed", claimed)
+    if claimed.shape not in ((), observed.shape):
+        raise CheckFailed(f"observed has shape {observed.shape}, but claimed {claimed.shape}")
+    return observed, np.broadcast_to(claimed, observed.shape)
+
+
+def _control_sides(control: Control, observed: Any, claimed: Any) -> tuple[NDArray, NDArray]:
+    if not isinstance(control, Control):
+        raise CheckFailed(f"a numerical step needs a Control, not {control!r}")
+    return _sides(
+        observed if control.observed is None else control.observed,
+        claimed if control.claimed is None else control.claimed,
+    )
+
+
+def _require_rejected(control: Control, rejected: Any) -> None:
+    if not rejected:
+        raise CheckFailed(f"the control '{control.text}' survived, so this step shows nothing")
+
+
+def _exceeds(observed: Any, claimed: Any) -> NDArray:
+    return observed - claimed > ROUND_OFF * np.abs(claimed)
+
+
+def _largest_ratio(observed: NDArray, claimed: NDArray) -> float:
+    if (claimed < 0).any() or not claimed.any():
+        raise CheckFailed("a bound must be positive for its ratio to mean anything: rearrange")
+    return float((observed[claimed > 0] / claimed[claimed > 0]).max())
+
+
+def check_at_most(observed: Any, claimed: Any, control: Control) -> dict[str, Any]:
+    values, bounds = _sides(observed, claimed)
+    if (broken := _exceeds(values, bounds)).any():
+        raise CheckFailed(
+            f"false in {broken.sum()} of {broken.size} cases, "
+            f"such as {values[broken][0]:.10g} > {bounds[broken][0]:.10g}"
+        )
+    _require_rejected(control, _exceeds(*_control_sides(control, observed, claimed)).any())
+    return {"ratio": _largest_ratio(values, bounds), "cases": values.size}
+
+
+def _error(observed: NDArray, claimed: NDArray) -> float:
+    if not claimed.any():
+        raise CheckFailed("claimed is zero, which gives a tolerance no scale: rearrange")
+    return float(np.abs(observed - claimed).max() / np.abs(claimed).max())
+
+
+def check_agrees(observed: Any, claimed: Any, control: Control, tolerance: float) -> dict[str, Any]:
+    if not 0 <= tolerance < 1:
+        raise CheckFailed(f"the tolerance {tolerance} is not in [0, 1)")
+    values, targets = _sides(observed, claimed)
+    if (error := _error(values, targets)) > tolerance:
+        raise CheckFailed(f"false: the relative error {error:.3g} exceeds {tolerance:.3g}")
+    _require_rejected(control, _error(*_control_sides(control, observed, claimed)) > tolerance)
+    ratio = float(np.abs(values).max() / np.abs(targets).max())
+    return {"ratio": ratio, "cases": values.size, "error": error}
+
+
+def _interval(draws: NDArray, claimed: NDArray) -> tuple[float, float, float]:
+    if draws.ndim != 1 or len(draws) < 30 or np.ptp(draws) == 0 or np.ptp(claimed) > 0:
+        raise CheckFailed("a Monte Carlo step needs 30 or more varying draws, and one bound")
+    low, high = stats.t.interval(CONFIDENCE, len(draws) - 1, draws.mean(), stats.sem(draws))
+    return float(low), float(high), float(claimed[0])
+
+
+def check_mean_at_most(draws: Any, claimed: Any, control: Control) -> dict[str, Any]:
+    values, bounds = _sides(draws, claimed)
+    low, high, bound = _interval(values, bounds)
+    if high > bound:
+        raise CheckFailed(
+            f"false or undecided: the mean lies in [{low:.6g}, {high:.6g}], against {bound:.6g}"
+        )
+    wrong_low, _, wrong_bound = _interval(*_control_sides(control, draws, claimed))
+    _require_rejected(control, wrong_low > wrong_bound)
+    ratio = _largest_ratio(values.mean(keepdims=True), bounds[:1])
+    return {"ratio": ratio, "cases": values.size, "interval": [low / bound, high / bound]}
+
+
+def check_counterexample(observed: Any, claimed: Any) -> dict[str, Any]:
+    value, bound = _sides(observed, claimed)
+    if value.ndim:
+        raise CheckFailed("a counterexample is one case: pass two numbers")
+    # The absolute margin keeps round-off from refuting a claim that something is zero.
+    if not (_exceeds(value, bound) and value - bound > 1e-12):
+        raise CheckFailed(f"no counterexample: {value:.10g} does not clearly exceed {bound:.10g}")
+    return {"observed": float(value), "claimed": float(bound)}
