@@ -37,7 +37,7 @@ class Analysis:
     Examples
     --------
     >>> Analysis([(8, 7), (8, 7)]).bounds()["hc"].sample_size(40.0)
-    86723
+    87370
     """
 
     shapes: Sequence[tuple[Scalar, Scalar]]

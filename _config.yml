@@ -1,0 +1,40 @@
+title: How much data does a sparse representation need?
+author: the sclib developers
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [".*", "_build", "build", "sclib", "tests", "**.ipynb_checkpoints"]
+bibtex_bibfiles: [book/references.bib]
+
+execute:
+  execute_notebooks: cache
+  timeout: 600
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath]
+
+html:
+  use_multitoc_numbering: true
+
+sphinx:
+  recursive_update: true
+  extra_extensions: [sphinx_proof, sphinx_exercise, sphinx-mathjax-offline]
+  local_extensions:
+    ledger: book/_ext
+    chapter_numbers: book/_ext
+  config:
+    bibtex_reference_style: author_year
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_theme_options:
+      navbar_persistent: []  # otherwise the menu button is dead on a phone
+    mathjax3_config:
+      tex:
+        packages: {"[-]": [noundefined]}  # an unknown macro must show as an error
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_merge_streams: true
+    # One counter for all statements, so that their numbers run in the order of the page.
+    prf_realtyp_to_countertyp:
+      {algorithm: theorem, corollary: theorem, definition: theorem, lemma: theorem, proposition: theorem}
+    smartquotes: false

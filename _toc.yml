@@ -1,0 +1,25 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Before you begin
+    chapters:
+      - file: book/notation
+  - caption: Two frameworks
+    numbered: 2
+    chapters:
+      - file: book/07-hoeffding-covering
+      - file: book/08-mcdiarmid-rademacher
+  - caption: Case studies
+    numbered: 2
+    chapters:
+      - file: book/12-analysis-operators
+  - caption: Experiments
+    numbered: 2
+    chapters:
+      - file: book/15-geometric-sgd
+  - caption: Reference
+    chapters:
+      - file: book/reference/ledger
+      - file: book/reference/errata
+      - file: book/reference/library
+      - file: book/reference/contributing

@@ -1,0 +1,79 @@
+"""The content of the ledger page and the errata page, as document nodes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
+from docutils import nodes
+
+from sclib.verify._display import findings
+
+from .rules import MACHINE_CHECKED, Record, chapter_of
+
+Link = Callable[[str], nodes.Node]
+
+
+def ledger(claims: list[Record], link: Link) -> list[nodes.Node]:
+    verdicts = Counter(claim["verdict"] for claim in claims)
+    kinds = Counter(step["kind"] for claim in claims for step in claim["steps"])
+    totals = f"The book has {len(claims)} claims: {_tally(verdicts)}. Their steps: {_tally(kinds)}."
+
+    def entry(claim: Record) -> nodes.Node:
+        users = [other["id"] for other in claims if claim["id"] in other["uses"]]
+        steps = Counter(step["kind"] for step in claim["steps"])
+        lines = [_line("Covers", claim["covers"]), _line("Steps", [_tally(steps)])]
+        lines += [
+            _line(step["kind"].capitalize(), [step["text"]])
+            for step in claim["steps"]
+            if step["kind"] not in MACHINE_CHECKED
+        ]
+        lines += [
+            _line("Rests on", map(link, claim["uses"])),
+            _line("Used by", map(link, users)),
+            _line("In the library", claim["bounds"]),
+        ]
+        return _entry([link(claim["id"]), nodes.Text(f" ({claim['verdict']})")], lines)
+
+    return [nodes.paragraph(text=totals), *_by_chapter(claims, entry)]
+
+
+def errata(claims: list[Record], link: Link) -> list[nodes.Node]:
+    def entry(claim: Record) -> nodes.Node:
+        lines: list[nodes.Node | None] = [nodes.paragraph(text=claim["erratum"])]
+        lines += [
+            _line("Counterexample", [f"{step['text']} {findings(step)}"])
+            for step in claim["steps"]
+            if step["kind"] == "counterexample"
+        ]
+        lines.append(_line("See", [link(claim["id"])]))
+        source = ", ".join(claim["covers"]) or claim["id"]
+        return _entry([nodes.Text(f"{source} ({claim['verdict']})")], lines)
+
+    return _by_chapter([claim for claim in claims if claim["erratum"]], entry)
+
+
+def _by_chapter(claims: list[Record], entry: Callable[[Record], nodes.Node]) -> list[nodes.Node]:
+    content: list[nodes.Node] = []
+    for page, group in groupby(claims, key=lambda claim: claim["page"]):
+        chapter = chapter_of(page)
+        content.append(nodes.rubric(text=page if chapter is None else f"Chapter {chapter}"))
+        content.append(nodes.definition_list("", *map(entry, group), classes=["sclib-ledger"]))
+    return content
+
+
+def _entry(title: list[nodes.Node], lines: Iterable[nodes.Node | None]) -> nodes.Node:
+    body = nodes.definition("", *(line for line in lines if line is not None))
+    return nodes.definition_list_item("", nodes.term("", "", *title), body)
+
+
+def _line(label: str, items: Iterable[str | nodes.Node]) -> nodes.Node | None:
+    parts: list[nodes.Node] = []
+    for item in items:
+        parts += [nodes.Text(", "), nodes.Text(item) if isinstance(item, str) else item]
+    if not parts:
+        return None
+    return nodes.paragraph("", "", nodes.emphasis(text=f"{label}: "), *parts[1:])
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{number} {name}" for name, number in counts.most_common())

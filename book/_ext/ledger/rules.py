@@ -1,0 +1,88 @@
+"""What the book must satisfy before it may be built."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from sclib import models
+from sclib.penalties import L1
+
+Record = dict[str, Any]
+
+MACHINE_CHECKED = ("symbolic", "numeric", "counterexample")
+
+# Any one instance of a model lists the bounds that it offers.
+_EXAMPLES: dict[str, Any] = {
+    "Analysis": models.Analysis([(3, 2)]),
+    "Dictionary": models.Dictionary(2, 3, L1(0.1)),
+}
+
+
+def library_bounds() -> list[str]:
+    return [f"{name}.{key}" for name in models.__all__ for key in _EXAMPLES[name].bounds()]
+
+
+def chapter_of(page: str) -> int | None:
+    number = re.match(r"\d+(?=-)", Path(page).name)
+    return int(number[0]) if number else None
+
+
+def statements_due(pages: Iterable[str]) -> dict[str, str | None]:
+    """Map each statement of the sources to the page that owes it a claim, if that page exists."""
+    chapters = {chapter_of(page): page for page in pages}
+    with Path(__file__).with_name("statements.tsv").open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t")
+        return {row["statement"]: chapters.get(int(row["chapter"])) for row in rows}
+
+
+def problems(
+    claims: list[Record],
+    boxes: Mapping[str, str],
+    due: Mapping[str, str | None],
+    bounds: Iterable[str],
+) -> Iterator[str]:
+    """Describe each broken rule. ``boxes`` maps the label of a numbered box to its page."""
+    for name, copies in Counter(claim["id"] for claim in claims).items():
+        if copies > 1:
+            yield f"the claim {name} is shown {copies} times"
+
+    by_id = {claim["id"]: claim for claim in claims}
+    for label, page in boxes.items():
+        if label not in by_id or by_id[label]["page"] != page:
+            yield f"the numbered box {label} in {page} has no claim of that id on its page"
+    for claim in claims:
+        yield from _problems_of(claim, by_id, due)
+
+    covered = {(name, claim["page"]) for claim in claims for name in claim["covers"]}
+    for name, owner in due.items():
+        if owner is not None and (name, owner) not in covered:
+            yield f"no claim in {owner} covers {name}"
+
+    standing = [claim for claim in claims if claim["verdict"] != "refuted"]
+    for name in sorted(set(bounds).difference(*(claim["bounds"] for claim in standing))):
+        yield f"the library's bound {name} has no claim"
+
+    try:
+        TopologicalSorter({claim["id"]: claim["uses"] for claim in claims}).prepare()
+    except CycleError as error:
+        yield f"these claims rest on each other: {', '.join(error.args[1])}"
+
+
+def _problems_of(
+    claim: Record, by_id: Mapping[str, Record], statements: Mapping[str, object]
+) -> Iterator[str]:
+    name = claim["id"]
+    if not any(step["kind"] in MACHINE_CHECKED for step in claim["steps"]):
+        yield f"the claim {name} has no machine-checked step"
+    for used in claim["uses"]:
+        if used not in by_id:
+            yield f"the claim {name} uses the unknown claim {used}"
+        elif by_id[used]["verdict"] == "refuted":
+            yield f"the claim {name} uses the refuted claim {used}"
+    for statement in claim["covers"]:
+        if statement not in statements:
+            yield f"the claim {name} covers the unknown statement {statement}"
