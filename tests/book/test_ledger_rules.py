@@ -1,0 +1,46 @@
+import pytest
+from ledger import rules
+
+
+def claim(name, **changes):
+    record = {"id": name, "page": "07-a", "verdict": "new", "covers": [], "uses": [], "bounds": []}
+    return record | {"steps": [{"kind": "symbolic"}]} | changes
+
+
+def problems(*extra, boxes=(), due=(), bounds=()):
+    claims = [claim("base", covers=["(1)"], bounds=["M.hc"]), *extra]
+    boxes, due = {"base": "07-a", **dict(boxes)}, {"(1)": "07-a", "(9)": None, **dict(due)}
+    return list(rules.problems(claims, boxes, due, ["M.hc", *bounds]))
+
+
+def test_a_sound_book_has_no_problem():
+    assert problems(claim("next", uses=["base"])) == []
+
+
+@pytest.mark.parametrize(
+    ("found", "message"),
+    [
+        (problems(boxes={"lonely": "07-a"}), "box lonely"),
+        (problems(boxes={"base": "08-b"}), "box base in 08-b"),
+        (problems(claim("base")), "shown 2 times"),
+        (problems(claim("talk", steps=[{"kind": "argued"}, {"kind": "cited"}])), "no machine"),
+        (problems(claim("x", uses=["ghost"])), "unknown claim ghost"),
+        (problems(claim("x", uses=["y"]), claim("y", verdict="refuted")), "refuted claim y"),
+        (problems(claim("x", uses=["y"]), claim("y", uses=["x"])), "rest on each other"),
+        (problems(claim("x", covers=["(2)"])), "unknown statement"),
+        (problems(due={"(2)": "07-a"}), "no claim in 07-a covers (2)"),
+        (problems(bounds=["M.mr"]), "M.mr has no claim"),
+        (problems(claim("x", verdict="refuted", bounds=["M.mr"]), bounds=["M.mr"]), "M.mr"),
+    ],
+)
+def test_each_broken_rule_is_reported(found, message):
+    assert len(found) == 1 and message in found[0]
+
+
+def test_statements_fall_due_with_their_chapter():
+    due = rules.statements_due(["book/index", "book/07-hc"])
+    assert (due["thesis (4.16)"], due["thesis (4.36)"]) == ("book/07-hc", None)
+
+
+def test_the_library_s_bounds_are_found():
+    assert {"Analysis.mr", "Dictionary.hc_beta"} <= set(rules.library_bounds())

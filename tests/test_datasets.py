@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+
+from sclib.datasets import cosparse_signals, image_patches
+from sclib.manifolds import Oblique
+
+
+def test_patches_are_uniform_over_all_windows(rng):
+    images = [rng.random((4, 5)), rng.random((2, 4))]
+    windows = [
+        image[i : i + 2, j : j + 3].ravel()
+        for image in images
+        for i in range(image.shape[0] - 1)
+        for j in range(image.shape[1] - 2)
+    ]
+    expected = stats.zscore(windows, axis=1) / np.sqrt(6)
+    patches = image_patches(images, (2, 3), 6000, rng)
+    nearest = (patches @ expected.T).argmax(axis=1)
+    assert_allclose(patches, expected[nearest], atol=1e-12)
+    # The first part alone must be uniform too, so that a prefix is a fair sample.
+    assert stats.chisquare(np.bincount(nearest[:2000], minlength=11)).pvalue > 1e-4
+
+
+def test_scale_colour_and_packaging_do_not_matter(rng):
+    image = rng.integers(0, 256, (9, 11), dtype=np.uint8)
+    clean, colour = image_patches([image / 255], 3, 40, 1), np.dstack([image] * 3)
+    for images in [[image], image, [colour], colour, image[None], [image * 1e-200], iter([image])]:
+        assert_allclose(image_patches(images, 3, 40, 1), clean, atol=1e-12)
+
+
+@pytest.mark.parametrize("level", [0, 0.1, 255])
+def test_flat_patches_are_zero(level):
+    assert not image_patches([np.full((8, 8), level)], 7, 5, 0).any()
+
+
+def test_volumes(rng):
+    assert image_patches([rng.random((5, 6, 4))], (2, 3, 4), 7, rng).shape == (7, 24)
+
+
+@pytest.mark.parametrize("dependent", [False, True])
+def test_signals_have_their_cosparsity(rng, dependent):
+    operator = Oblique(p=6, d=9).random(rng)
+    if dependent:  # four rows that share a factor span three dimensions
+        operator = np.kron(Oblique(2, 3).random(rng), Oblique(3, 4).random(rng))
+    signals = cosparse_signals(3 * operator, 9000, 4, 0, rng)
+    silent = np.abs(signals @ operator.T) < 1e-10
+    assert_allclose(np.linalg.norm(signals, axis=1), 1)
+    assert silent.sum(axis=1).min() == 4
+    assert np.ptp(silent.mean(axis=0)) < 0.05
+    assert dependent or silent.sum(axis=1).max() == 4
+
+
+def test_signals_fill_the_null_space_of_a_repeated_row(rng):
+    signals = cosparse_signals([[1, 0, 0], [-1, 0, 0]], 20_000, 2, 0, rng)
+    assert_allclose(signals.T @ signals / 20_000, np.diag([0, 0.5, 0.5]), atol=0.02)
+
+
+def test_noise_is_per_entry_and_seeded():
+    clean, noisy = (cosparse_signals(np.eye(5), 10_000, 2, noise, 3) for noise in (0, 0.05))
+    assert (noisy - clean).std() == pytest.approx(0.05, rel=0.02)
+    assert_array_equal(noisy, cosparse_signals(np.eye(5), 10_000, 2, 0.05, 3))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: image_patches([], 3, 5, 0), "images is empty"),
+        (lambda: image_patches("photo.png", 3, 5, 0), "images='photo.png'"),
+        (lambda: image_patches([np.ones((9, 9)), np.ones((2, 9))], 3, 5, 0), r"images\[1\]"),
+        (lambda: image_patches([np.full((9, 9), np.nan)], 3, 5, 0), "NaN"),
+        (lambda: image_patches([np.ones((9, 9))], 0, 5, 0), "size=0"),
+        (lambda: image_patches([np.ones((9, 9))], 3, 5, "seed"), "rng='seed'"),
+        (lambda: cosparse_signals(np.eye(3), 5, 3, 0, 0), "cosparsity=3"),
+        (lambda: cosparse_signals(np.eye(3), 5, 1, -1, 0), "noise=-1"),
+        (lambda: cosparse_signals(np.eye(3), 0, 1, 0, 0), "n=0"),
+    ],
+)
+def test_refusals(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

@@ -1,0 +1,69 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from sclib import measure
+from sclib.manifolds import Oblique
+from sclib.models import Analysis, Dictionary
+from sclib.penalties import L1
+
+ANGLES = np.linspace(0, np.pi, 4001)
+CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+# Each model on the plane, with the losses of its extreme members as a function of their responses.
+PLANAR = [
+    (Analysis([(3, 2)], nu=20), lambda t: 3 * np.log1p(20 * t**2)),
+    (Dictionary(2, 1, L1(0.3)), lambda t: 0.5 - 0.5 * np.maximum(np.abs(t) - 0.3, 0) ** 2),
+]
+
+
+@pytest.mark.parametrize(("model", "loss"), PLANAR)
+def test_gap_against_a_grid(rng, model, loss):
+    X, fresh = Oblique(2, 15).random(rng), Oblique(2, 150).random(rng)
+    on_grid = np.abs(loss(X @ CIRCLE.T).mean(axis=0) - loss(fresh @ CIRCLE.T).mean(axis=0)).max()
+    gap = measure.uniform_gap(model, X, fresh, rng)
+    assert gap.value == pytest.approx(on_grid, rel=1e-4)
+    assert gap.kind == "lower"
+    at_w = model.losses(gap.w, X).mean() - model.losses(gap.w, fresh).mean()
+    assert gap.value == pytest.approx(abs(at_w))
+
+
+@pytest.mark.parametrize("shapes", [[(5, 6)], [(3, 2), (4, 3)]])
+@pytest.mark.parametrize("ones", [2, 8])
+def test_gap_of_either_sign_on_a_two_point_law(rng, shapes, ones):
+    X, fresh = np.zeros((10, 6)), np.zeros((100, 6))
+    X[:ones, 0] = fresh[:50, 0] = 1
+    model = Analysis(shapes)
+    gap = measure.uniform_gap(model, X, fresh, rng)
+    assert gap.value == pytest.approx(model.d * np.log(501) * 0.3, rel=1e-6)
+
+
+def test_rademacher_against_every_pattern_of_signs(rng):
+    (model, loss), X = PLANAR[0], Oblique(2, 7).random(rng)
+    signs = np.array(list(itertools.product([-1, 1], repeat=7)))
+    exact = (signs @ loss(X @ CIRCLE.T)).max(axis=1).mean() / 7
+    estimate = measure.rademacher(model, X, rng, pairs=60, restarts=2)
+    low, high = estimate.interval
+    assert low < estimate.value < high
+    assert abs(estimate.value - exact) < high - low < 0.25 * exact
+
+
+def test_a_seed_fixes_the_result(rng):
+    X, model = rng.standard_normal((33, 4)), Dictionary(4, 5, L1(0.1))
+    first, second = (measure.uniform_gap(model, X[:3], X[3:], 5, restarts=1) for _ in range(2))
+    assert first.value == second.value
+
+
+def test_a_small_fresh_sample_warns(rng):
+    with pytest.warns(UserWarning, match="at least 50"):
+        measure.uniform_gap(PLANAR[0][0], CIRCLE[:5], CIRCLE[:49], rng, restarts=1)
+
+
+def test_refusals(rng):
+    model = PLANAR[0][0]
+    with pytest.raises(ValueError, match="X_fresh has shape"):
+        measure.uniform_gap(model, CIRCLE[:5], np.ones((50, 3)), rng)
+    with pytest.raises(ValueError, match="unsupervised"):
+        measure.rademacher(model, CIRCLE[:5], rng, y=np.ones(5))
+    with pytest.raises(ValueError, match="pairs=1"):
+        measure.rademacher(model, CIRCLE[:5], rng, pairs=1)
