@@ -80,6 +80,7 @@ def filters(rows: ArrayLike, shape: tuple[int, int], *, ax: Axes | None = None) 
         scale = np.abs(tile).max() or 1
         mosaic[top : top + height, left : left + width] = tile.reshape(height, width) / scale
     ax = plt.subplots()[1] if ax is None else ax
-    ax.imshow(mosaic, cmap="gray", vmin=-1, vmax=1, interpolation="nearest")
+    # Stopping short of white keeps a constant tile visible against the page.
+    ax.imshow(mosaic, cmap="gray", vmin=-1.2, vmax=1.2, interpolation="nearest")
     ax.set_axis_off()
     return ax
