@@ -10,14 +10,14 @@ def findings(step: dict[str, Any]) -> str:
         return f"Found {step['observed']:.4g}, where at most {step['claimed']:.4g} is claimed."
     if step["kind"] != "numeric":
         return f"Checked for {step['size']} only." if "size" in step else ""
-    cases = f"{step['cases']:,} value{'s' if step['cases'] > 1 else ''}"
+    cases = f" over {step['cases']:,} values" if step["cases"] > 1 else ""
     if "error" in step:
-        found = f"Relative error {step['error']:.1g} over {cases}"
+        found = f"Relative error {step['error']:.1g}{cases}"
     elif "interval" in step:
         low, high = step["interval"]
-        found = f"Ratio {low:.3f} to {high:.3f} (99.9% interval) from {cases}"
+        found = f"Ratio {low:.3f} to {high:.3f} (99.9% interval){cases}"
     else:
-        found = f"Largest ratio {step['ratio']:.3g} over {cases}"
+        found = f"{'Largest ratio' if cases else 'Ratio'} {step['ratio']:.3g}{cases}"
     return f"{found}. Control rejected: {step['control']}."
 
 
