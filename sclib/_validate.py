@@ -4,7 +4,7 @@ import math
 import numbers
 import reprlib
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import sympy as sp
@@ -95,6 +95,20 @@ def concrete(name: str, value: Scalar) -> float:
 
 def array(name: str, value: ArrayLike, dtype: DTypeLike | None = np.float64) -> Array:
     """Return a finite, non-empty, real array. With ``dtype=None``, float32 stays float32."""
+    clean = value if _is_ready(value, dtype) else _converted(name, value, dtype)
+    if clean.size == 0:
+        raise ValueError(f"{name} is empty, of shape {clean.shape}: pass at least one entry.")
+    if np.count_nonzero(np.isfinite(clean)) < clean.size:
+        raise ValueError(f"{name} contains NaN or infinity: remove or replace those entries.")
+    return clean
+
+
+def _is_ready(value: Any, dtype: DTypeLike | None) -> TypeGuard[Array]:
+    # Each trial of a line search comes through here several times.
+    return type(value) is np.ndarray and value.dtype == (np.float64 if dtype is None else dtype)
+
+
+def _converted(name: str, value: ArrayLike, dtype: DTypeLike | None) -> Array:
     if np.ma.is_masked(value):
         raise ValueError(f"{name} has masked entries: fill or drop them first.")
     try:
@@ -103,14 +117,9 @@ def array(name: str, value: ArrayLike, dtype: DTypeLike | None = np.float64) -> 
             raise TypeError(f"its dtype is {raw.dtype}")
         if dtype is None:
             dtype = np.float32 if raw.dtype == np.float32 else np.float64
-        clean = raw.astype(dtype, copy=False)
+        return raw.astype(dtype, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise refuse(name, value, f"pass a dense array of real numbers ({error})") from None
-    if clean.size == 0:
-        raise ValueError(f"{name} is empty, of shape {clean.shape}: pass at least one entry.")
-    if not np.isfinite(clean).all():
-        raise ValueError(f"{name} contains NaN or infinity: remove or replace those entries.")
-    return clean
 
 
 def matrix(
@@ -121,9 +130,8 @@ def matrix(
 ) -> Array:
     """Return a matrix in the one layout that kernels are compiled for. None is any length."""
     clean = array(name, value, dtype)
-    if clean.ndim != 2 or any(
-        want is not None and want != got for want, got in zip(shape, clean.shape, strict=True)
-    ):
+    rows, columns = shape
+    if clean.ndim != 2 or rows not in (None, len(clean)) or columns not in (None, clean.shape[1]):
         wanted = ", ".join("any" if length is None else str(length) for length in shape)
         raise ValueError(
             f"{name} has shape {clean.shape}: pass a matrix of shape ({wanted}), "

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from . import _validate as check
+from ._threads import one_blas_thread
 from ._validate import Array, Seed
 from .manifolds import Oblique, Product
 from .models._protocol import Model
@@ -114,6 +115,7 @@ def rademacher(
     return Complexity(value, (value - margin, value + margin), "lower")
 
 
+@one_blas_thread()
 def _supremum(
     model: Model, signals: Array, weights: Array, restarts: int | None, rng: np.random.Generator
 ) -> tuple[float, Any]:

@@ -12,7 +12,7 @@ import sclib
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    {"_kernels", "_validate", "symbols"},
+    {"_kernels", "_threads", "_validate", "symbols"},
     {"manifolds", "penalties", "datasets", "coding"},
     {"bounds", "optim"},
     {"models"},

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm import tqdm
 
 from .. import _validate as check
+from .._threads import one_blas_thread
 from .._validate import Array, Seed
 from ..models import Analysis
 from ..optim import AveragedArmijo, Result, RunningMeanStop, geometric_sgd
@@ -102,7 +103,8 @@ class AnalysisOperatorLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin,
         """Learn the operator from the rows of X. ``y`` is ignored."""
         signals = validate_data(self, X, dtype=_DTYPES)
         model = self._describe(signals.shape[1])
-        result = self._descend(model, signals)
+        with one_blas_thread():
+            result = self._descend(model, signals)
 
         self._model = model
         self.factors_ = result.w

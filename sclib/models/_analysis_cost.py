@@ -49,7 +49,8 @@ class TrainingCost:
 
     def value(self, w: Any, batch: ArrayLike) -> float:
         factors, signals = self._checked(w, batch)
-        return float(losses(factors, signals, self.nu).mean()) + self._regulariser(factors)
+        loss = float(losses(factors, signals, self.nu).sum()) / len(signals)
+        return loss + self._regulariser(factors)
 
     def value_and_gradient(self, w: Any, batch: ArrayLike) -> tuple[float, list[Array]]:
         factors, signals = self._checked(w, batch)
