@@ -101,7 +101,10 @@ class Claim:
     def agrees(
         self, text: str, observed: Any, claimed: Any, control: Control, *, tolerance: float = 1e-9
     ) -> None:
-        """Check that two arrays are equal, to ``tolerance`` times the largest claimed entry."""
+        """Check that two arrays agree entry by entry, to a relative ``tolerance``.
+
+        A claimed zero has no scale of its own, and takes that of the largest claimed entry.
+        """
         self._numeric(
             text, control, lambda: _numeric.check_agrees(observed, claimed, control, tolerance)
         )

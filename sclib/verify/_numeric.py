@@ -81,7 +81,8 @@ def check_at_most(observed: Any, claimed: Any, control: Control) -> dict[str, An
 def _error(observed: NDArray, claimed: NDArray) -> float:
     if not claimed.any():
         raise CheckFailed("claimed is zero, which gives a tolerance no scale: rearrange")
-    return float(np.abs(observed - claimed).max() / np.abs(claimed).max())
+    scales = np.where(claimed != 0, np.abs(claimed), np.abs(claimed).max())
+    return float((np.abs(observed - claimed) / scales).max())
 
 
 def check_agrees(observed: Any, claimed: Any, control: Control, tolerance: float) -> dict[str, Any]:

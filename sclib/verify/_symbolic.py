@@ -57,7 +57,11 @@ def check_identity(left: Any, right: Any) -> None:
 
 
 def check_inequality(smaller: Any, larger: Any, certificate: Any) -> None:
-    _check_not_negative(exact(larger) - exact(smaller), certificate)
+    smaller, larger = exact(smaller), exact(larger)
+    for side in (smaller, larger):  # what is imaginary or infinite could cancel in the difference
+        if getattr(side, "is_real", None) is not True:
+            raise CheckFailed(f"SymPy cannot see that {side} is a finite real number")
+    _check_not_negative(larger - smaller, certificate)
 
 
 def _check_not_negative(difference: sp.Expr, certificate: Any) -> None:

@@ -31,6 +31,7 @@ def test_true_statements_record_what_they_found(claim):
     ("observed", "claimed", "control", "reason"),
     [
         ([1, 1 + 1e-6], 1, HALF, "false"),
+        ([1e12, 5], [1e12, 1], HALF, "false"),  # a large entry must not hide a small one
         (2e-30, 1e-30, Control("", claimed=1e-31), "false"),
         ([1, np.nan], 1, HALF, "NaN"),
         (1, np.nan, HALF, "NaN"),

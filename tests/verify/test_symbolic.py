@@ -66,6 +66,9 @@ def test_false_identities_raise(claim, left, right):
         (tiny, a**2, None),
         (0, sp.Symbol("z") ** 2, None),  # z may be imaginary
         (0, 1 / t, None),
+        (sp.I, sp.I + 1, None),
+        (sp.sqrt(a), sp.sqrt(a) + 1, None),  # not real for a < 0
+        (1 / a, 1 / a + 1, None),
         (0, sp.nan, None),
         (0, 0.5, None),
         ([0, 0], [1, -1], None),
