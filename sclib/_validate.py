@@ -86,6 +86,10 @@ def exact(value: Scalar) -> sp.Expr:
     return sp.Rational(repr(value)) if isinstance(value, float) else sp.sympify(value)
 
 
+def exact_positive(name: str, value: Any) -> sp.Expr:
+    return exact(positive_or_symbol(name, value))
+
+
 def concrete(name: str, value: Scalar) -> float:
     """Return a parameter as a float, for work on data, where a symbol will not do."""
     if isinstance(value, sp.Expr) and value.free_symbols:

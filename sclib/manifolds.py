@@ -35,7 +35,7 @@ class Cover:
 
     def log_size(self, eps: Scalar) -> sp.Expr:
         """Return the bound on the logarithm of the covering number at radius ``eps``."""
-        radius = check.exact(check.positive_or_symbol("eps", eps))
+        radius = check.exact_positive("eps", eps)
         if (radius - 1).is_positive:
             raise check.refuse("eps", eps, "the count holds up to 1; a 1-net serves beyond that")
         return self.h * sp.log(self.C / radius)

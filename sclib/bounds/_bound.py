@@ -25,7 +25,7 @@ class Lipschitz:
     norm: str
 
     def __post_init__(self) -> None:
-        constant = check.exact(check.positive_or_symbol("constant", self.constant))
+        constant = check.exact_positive("constant", self.constant)
         object.__setattr__(self, "constant", constant)
         check.one_of("norm", self.norm, NORMS)
 
@@ -70,7 +70,7 @@ class Bound:
         self._name = name
         self._terms = {key: sp.sympify(term) for key, term in terms.items()}
         self._falls_from = check.count("falls_from", falls_from)
-        trivial = check.exact(check.positive_or_symbol("trivial", trivial))
+        trivial = check.exact_positive("trivial", trivial)
         self.trivial = trivial if trivial.free_symbols else float(trivial)
         self.expr = sp.Add(*self._terms.values())
 

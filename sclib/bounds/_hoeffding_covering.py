@@ -15,7 +15,7 @@ def hc(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
     The loss takes values in an interval of length ``b``. C and h come from the manifold's cover
     in the norm of the Lipschitz constant L, so the two cannot disagree.
     """
-    b = check.exact(check.positive_or_symbol("b", b))
+    b = check.exact_positive("b", b)
     eps = 1 / sp.sqrt(n)
     log_size = manifold.cover(lipschitz.norm).log_size(eps)
     terms = {
@@ -30,7 +30,7 @@ def hc_beta(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
 
     Here beta = h max(log(6L / b), 1). It needs a cover with C = 3, as in the row norm.
     """
-    b = check.exact(check.positive_or_symbol("b", b))
+    b = check.exact_positive("b", b)
     cover = manifold.cover(lipschitz.norm)
     if cover.C != 3:
         raise check.refuse("lipschitz", lipschitz, f"its cover has C = {cover.C}, not 3; use hc")

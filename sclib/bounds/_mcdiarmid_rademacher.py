@@ -15,7 +15,6 @@ def gaussian_complexity(lipschitz: Lipschitz, manifold: Manifold) -> sp.Expr:
     The comparison needs a Frobenius constant. A row constant is one, since no row is longer
     than the whole matrix.
     """
-    check.one_of("lipschitz.norm", lipschitz.norm, ("frobenius", "row"))
     return lipschitz.constant * manifold.gaussian_width() / sp.sqrt(n)
 
 
@@ -25,8 +24,8 @@ def mr(b: Scalar, complexity: sp.Expr) -> Bound:
     The loss takes values in an interval of length ``b``. ``complexity`` is G: an expression that
     decreases in ``sclib.symbols.n`` and bounds the Gaussian complexity, whatever the sample.
     """
-    b = check.exact(check.positive_or_symbol("b", b))
-    complexity = check.exact(check.positive_or_symbol("complexity", complexity))
+    b = check.exact_positive("b", b)
+    complexity = check.exact_positive("complexity", complexity)
     terms = {
         "complexity": sp.sqrt(2 * sp.pi) * complexity,
         "confidence": b * sp.sqrt(u / (2 * n)),

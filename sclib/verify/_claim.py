@@ -10,7 +10,7 @@ from ._failure import CheckFailed
 from ._numeric import Control
 
 VERDICTS = ("as printed", "repaired", "refuted", "new")
-_MACHINE_CHECKED = ("symbolic", "numeric", "counterexample")
+MACHINE_CHECKED = ("symbolic", "numeric", "counterexample")
 _MOST_COVERED = 3
 
 
@@ -133,7 +133,7 @@ class Claim:
         name, kinds = self._record["id"], {step["kind"] for step in self._record["steps"]}
         if self._failed:
             raise CheckFailed(f"{name}: the step '{self._failed[0]}' failed")
-        if kinds.isdisjoint(_MACHINE_CHECKED):
+        if kinds.isdisjoint(MACHINE_CHECKED):
             raise CheckFailed(f"{name}: no step is checked by machine")
         if self._record["verdict"] == "refuted" and "counterexample" not in kinds:
             raise CheckFailed(f"{name}: a refutation needs a counterexample")

@@ -6,9 +6,10 @@ from itertools import groupby
 
 from docutils import nodes
 
+from sclib.verify._claim import MACHINE_CHECKED
 from sclib.verify._display import findings
 
-from .rules import MACHINE_CHECKED, Record, chapter_of
+from .rules import Record, chapter_of
 
 Link = Callable[[str], nodes.Node]
 

@@ -10,10 +10,9 @@ from typing import Any
 
 from sclib import models
 from sclib.penalties import L1
+from sclib.verify._claim import MACHINE_CHECKED
 
 Record = dict[str, Any]
-
-MACHINE_CHECKED = ("symbolic", "numeric", "counterexample")
 
 # Any one instance of a model lists the bounds that it offers.
 _EXAMPLES: dict[str, Any] = {
