@@ -66,7 +66,11 @@ def test_kernels_work_where_no_cache_can_be_written(monkeypatch):
     assert kernel(lambda x: x + 1)(1) == 2
 
 
-@pytest.mark.parametrize("name", ["coding", "models._analysis", "models._dictionary", "verify"])
+@pytest.mark.parametrize(
+    "name",
+    ["coding", "manifolds._nets", "manifolds._stiefel"]
+    + ["models._analysis", "models._dictionary", "verify"],
+)
 def test_docstring_examples(name):
     result = doctest.testmod(import_module(f"sclib.{name}"))
     assert result.attempted and not result.failed

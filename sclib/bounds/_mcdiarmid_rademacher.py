@@ -12,8 +12,8 @@ from ._bound import Bound, Lipschitz
 def gaussian_complexity(lipschitz: Lipschitz, manifold: Manifold) -> sp.Expr:
     """Return L * width / sqrt(n), which bounds the Gaussian complexity on every sample.
 
-    The comparison needs a Frobenius constant. A row constant is one, since no row is longer
-    than the whole matrix.
+    The comparison needs a Frobenius constant. A constant in either other norm is one, since the
+    Frobenius norm is the largest of the three.
     """
     return lipschitz.constant * manifold.gaussian_width() / sp.sqrt(n)
 

@@ -82,7 +82,8 @@ class Analysis:
 
     def lipschitz(self, norm: str = "row") -> Lipschitz:
         """Return the Lipschitz constant of the loss in the factors."""
-        if check.one_of("norm", norm, NORMS) == "row":
+        # No row is longer than the operator norm, so the row constant serves for both.
+        if check.one_of("norm", norm, NORMS) != "frobenius":
             return Lipschitz(sp.sqrt(len(self.shapes)) * self._on_unit_ball.slope * self.d, norm)
         return Lipschitz(sp.Max(*(self._factor_constant(d) for d, _ in self.shapes)), norm)
 

@@ -55,7 +55,7 @@ class Dictionary:
         return check.exact(self.radius) ** 2 / 2  # the cost of the zero code
 
     def lipschitz(self, norm: str = "row") -> Lipschitz:
-        """Return the Lipschitz constant of the loss in D. One number serves in both norms."""
+        """Return the Lipschitz constant of the loss in D. One number serves in every norm."""
         largest_code = self.penalty._largest_code(self._loss_range)
         return Lipschitz(check.exact(self.radius) * largest_code, norm)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sclib import measure, models
-from sclib.manifolds import Oblique
+from sclib.manifolds import NORMS, Oblique
 from sclib.models import Analysis, Dictionary
 from sclib.penalties import L1
 
@@ -27,8 +27,12 @@ def signals(model, n, rng):
     return model.radius * Oblique(model.p, n).random(rng)
 
 
+def factors(w):
+    return w if isinstance(w, list) else [w]
+
+
 def rows(w):
-    return [row for part in (w if isinstance(w, list) else [w]) for row in part]
+    return [row for part in factors(w) for row in part]
 
 
 def test_every_model_is_listed():
@@ -61,7 +65,7 @@ def test_gradient_against_finite_differences(model, rng):
 @each_model
 def test_range_and_lipschitz_constants(model, rng):
     manifold, X = model.manifold, signals(model, 200, rng)
-    constants = {norm: float(model.lipschitz(norm).constant) for norm in ("row", "frobenius")}
+    constants = {norm: float(model.lipschitz(norm).constant) for norm in NORMS}
     for time in np.geomspace(1e-3, 2, 20):
         w = manifold.random(rng)
         v = manifold.geodesic(w, manifold.tangent(w, manifold.random(rng)), time)
@@ -70,6 +74,8 @@ def test_range_and_lipschitz_constants(model, rng):
         change = np.abs(losses - model.losses(v, X)).max()
         assert losses.min() >= 0 and losses.max() <= model.bounds()["hc"].trivial * (1 + 1e-12)
         assert change <= constants["row"] * max(moves)
+        pairs = zip(factors(w), factors(v), strict=True)
+        assert change <= constants["operator"] * max(np.linalg.norm(a - b, 2) for a, b in pairs)
         assert change <= constants["frobenius"] * np.linalg.norm(moves)
 
 

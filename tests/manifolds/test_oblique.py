@@ -42,6 +42,7 @@ def test_covers_depend_on_the_norm():
     product = Product([Oblique(2, 3), Oblique(5, 6)])
     assert (product.cover("row").C, product.cover("row").h) == (3, 36)
     assert (product.cover("frobenius").C, product.cover("frobenius").h) == (9, 36)
+    assert Oblique(2, 4).cover("operator").C == 6  # equal rows attain the Frobenius norm
     assert Oblique(2, 4).cover("frobenius").log_size(0.5) == 8 * sp.log(12)
 
 

@@ -1,60 +1,21 @@
-"""The sets that learned matrices range over: how to move on them, and how large they are.
-
-A cover is asked for in a named norm:
-
-``"row"``
-    the largest Euclidean length of a row, of any factor;
-``"frobenius"``
-    the Euclidean length of all entries together.
-"""
+"""Matrices with unit rows, and lists of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
-from . import _validate as check
-from ._kernels import oblique as kernels
-from ._validate import Array, Scalar, Seed
-
-__all__ = ["NORMS", "Cover", "Manifold", "Oblique", "Product"]
-
-NORMS = ("row", "frobenius")
-
-
-@dataclass(frozen=True)
-class Cover:
-    """For each eps in (0, 1], some eps-net in ``norm`` has at most (C / eps) ** h points."""
-
-    C: Scalar
-    h: Scalar
-    norm: str
-
-    def log_size(self, eps: Scalar) -> sp.Expr:
-        """Return the bound on the logarithm of the covering number at radius ``eps``."""
-        radius = check.exact_positive("eps", eps)
-        if (radius - 1).is_positive:
-            raise check.refuse("eps", eps, "the count holds up to 1; a 1-net serves beyond that")
-        return self.h * sp.log(self.C / radius)
-
-
-class Manifold(Protocol):
-    """What the bounds and the optimisers ask of a set of parameters."""
-
-    def random(self, rng: Seed) -> Any: ...
-    def normalise(self, w: Any) -> Any: ...
-    def tangent(self, w: Any, vector: Any) -> Any: ...
-    def geodesic(self, w: Any, direction: Any, time: float) -> Any: ...
-    def squared_length(self, vector: Any) -> float: ...
-    def cover(self, norm: str) -> Cover: ...
-    def gaussian_width(self) -> sp.Expr: ...
+from .. import _validate as check
+from .._kernels import oblique as kernels
+from .._validate import Array, Scalar, Seed
+from ._protocol import NORMS, Cover
 
 
 def _cover_of_spheres(spheres: Scalar, coordinates: Scalar, norm: str) -> Cover:
-    # Rows that each move by eps / sqrt(spheres) move by eps in the Frobenius norm.
+    # Rows that each move by eps / sqrt(spheres) move by at most eps in the other norms.
     stretch = 1 if check.one_of("norm", norm, NORMS) == "row" else sp.sqrt(spheres)
     return Cover(C=sp.Integer(3) * stretch, h=sp.sympify(coordinates), norm=norm)
 
