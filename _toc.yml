@@ -4,6 +4,18 @@ parts:
   - caption: Before you begin
     chapters:
       - file: book/notation
+  - caption: Foundations
+    numbered: 2
+    chapters:
+      - file: book/01-representations
+      - file: book/02-finite-classes-vc
+      - file: book/03-sgd-excess-error
+  - caption: Tools
+    numbered: 2
+    chapters:
+      - file: book/04-concentration
+      - file: book/05-covering-numbers
+      - file: book/06-complexities
   - caption: Two frameworks
     numbered: 2
     chapters:
