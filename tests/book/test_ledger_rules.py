@@ -7,8 +7,12 @@ def claim(name, **changes):
     return record | {"steps": [{"kind": "symbolic"}]} | changes
 
 
+REFUTED_BOUND = claim("x", verdict="refuted", uses=["base"], bounds=["M.mr"])
+
+
 def problems(*extra, boxes=(), due=(), bounds=()):
-    claims = [claim("base", covers=["(1)"], bounds=["M.hc"]), *extra]
+    base = claim("base", covers=["(1)"], uses=["tool"], bounds=["M.hc"])
+    claims = [claim("tool", page="04-t"), base, *extra]
     boxes, due = {"base": "07-a", **dict(boxes)}, {"(1)": "07-a", "(9)": None, **dict(due)}
     return list(rules.problems(claims, boxes, due, ["M.hc", *bounds]))
 
@@ -30,11 +34,20 @@ def test_a_sound_book_has_no_problem():
         (problems(claim("x", covers=["(2)"])), "unknown statement"),
         (problems(due={"(2)": "07-a"}), "no claim in 07-a covers (2)"),
         (problems(bounds=["M.mr"]), "M.mr has no claim"),
-        (problems(claim("x", verdict="refuted", bounds=["M.mr"]), bounds=["M.mr"]), "M.mr"),
+        (problems(REFUTED_BOUND, bounds=["M.mr"]), "M.mr"),
+        (problems(claim("x", uses=["y"], bounds=["M.hc"]), claim("y")), "rests on no tool"),
     ],
 )
 def test_each_broken_rule_is_reported(found, message):
     assert len(found) == 1 and message in found[0]
+
+
+def test_a_claim_rests_on_what_its_premises_rest_on():
+    tool, aside = claim("tool", page="05-t"), claim("aside", page="06-t")
+    middle, top = claim("middle", uses=["tool"]), claim("top", uses=["middle"])
+    claims = [tool, aside, middle, top]
+    assert rules.beneath(top, claims) == [tool, middle]
+    assert rules.tools_beneath(top, claims) == [tool]
 
 
 def test_statements_fall_due_with_their_chapter():

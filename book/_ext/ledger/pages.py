@@ -9,7 +9,7 @@ from docutils import nodes
 from sclib.verify._claim import MACHINE_CHECKED
 from sclib.verify._display import findings
 
-from .rules import Record, chapter_of
+from .rules import Record, beneath, chapter_of, tools_beneath
 
 Link = Callable[[str], nodes.Node]
 
@@ -33,6 +33,13 @@ def ledger(claims: list[Record], link: Link) -> list[nodes.Node]:
             _line("Used by", map(link, users)),
             _line("In the library", claim["bounds"]),
         ]
+        if claim["bounds"]:
+            tools = [tool["id"] for tool in tools_beneath(claim, claims)]
+            citing = [used["id"] for used in beneath(claim, claims) if _cites(used)]
+            lines += [
+                _line("Tools beneath it", map(link, tools)),
+                _line("Cited steps beneath it", map(link, citing)),
+            ]
         return _entry([link(claim["id"]), nodes.Text(f" ({claim['verdict']})")], lines)
 
     return [nodes.paragraph(text=totals), *_by_chapter(claims, entry)]
@@ -51,6 +58,10 @@ def errata(claims: list[Record], link: Link) -> list[nodes.Node]:
         return _entry([nodes.Text(f"{source} ({claim['verdict']})")], lines)
 
     return _by_chapter([claim for claim in claims if claim["erratum"]], entry)
+
+
+def _cites(claim: Record) -> bool:
+    return any(step["kind"] == "cited" for step in claim["steps"])
 
 
 def _by_chapter(claims: list[Record], entry: Callable[[Record], nodes.Node]) -> list[nodes.Node]:

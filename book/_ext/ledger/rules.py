@@ -14,6 +14,8 @@ from sclib.verify._claim import MACHINE_CHECKED
 
 Record = dict[str, Any]
 
+_TOOL_CHAPTERS = (4, 5, 6)
+
 # Any one instance of a model lists the bounds that it offers.
 _EXAMPLES: dict[str, Any] = {
     "Analysis": models.Analysis([(3, 2)]),
@@ -28,6 +30,20 @@ def library_bounds() -> list[str]:
 def chapter_of(page: str) -> int | None:
     number = re.match(r"\d+(?=-)", Path(page).name)
     return int(number[0]) if number else None
+
+
+def beneath(claim: Record, claims: list[Record]) -> list[Record]:
+    """List the claims that ``claim`` rests on, directly or not, in the order of ``claims``."""
+    found: set[str] = set()
+    reached = set(claim["uses"])
+    while reached - found:
+        found |= reached
+        reached = {used for other in claims if other["id"] in found for used in other["uses"]}
+    return [other for other in claims if other["id"] in found]
+
+
+def tools_beneath(claim: Record, claims: list[Record]) -> list[Record]:
+    return [used for used in beneath(claim, claims) if chapter_of(used["page"]) in _TOOL_CHAPTERS]
 
 
 def statements_due(pages: Iterable[str]) -> dict[str, str | None]:
@@ -55,6 +71,8 @@ def problems(
             yield f"the numbered box {label} in {page} has no claim of that id on its page"
     for claim in claims:
         yield from _problems_of(claim, by_id, due)
+        if claim["bounds"] and not tools_beneath(claim, claims):
+            yield f"the claim {claim['id']} derives a bound but rests on no tool of chapters 4 to 6"
 
     covered = {(name, claim["page"]) for claim in claims for name in claim["covers"]}
     for name, owner in due.items():
