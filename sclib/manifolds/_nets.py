@@ -21,7 +21,8 @@ def greedy_net(points: ArrayLike, eps: float, norm: str = "frobenius") -> Array:
     points : (m, p) or (m, d, p) array
         m vectors, or m matrices.
     eps : float
-        The radius. At 0, one copy of each distinct point is chosen.
+        The radius. At 0, one copy of each distinct point is chosen. Distances below about
+        1e-160 times the largest entry count as zero.
     norm : {"frobenius", "row"}
         For vectors, both are the Euclidean length.
 
