@@ -1,5 +1,6 @@
 import pytest
-from ledger import rules
+from docutils import nodes
+from ledger import pages, rules
 
 
 def claim(name, **changes):
@@ -48,6 +49,17 @@ def test_a_claim_rests_on_what_its_premises_rest_on():
     claims = [tool, aside, middle, top]
     assert rules.beneath(top, claims) == [tool, middle]
     assert rules.tools_beneath(top, claims) == [tool]
+
+
+def test_the_ledger_lists_what_lies_beneath_a_bound():
+    cited = [{"kind": "symbolic"}, {"kind": "cited", "text": "From a book."}]
+    middle = claim("middle", uses=["tool"], steps=cited)
+    claims = [claim("tool", page="04-t"), middle, claim("top", uses=["middle"], bounds=["M.hc"])]
+    lines = "\n".join(node.astext() for node in pages.ledger(claims, nodes.Text)).splitlines()
+    assert [line for line in lines if "beneath" in line] == [
+        "Tools beneath it: tool",
+        "Cited steps beneath it: middle",
+    ]
 
 
 def test_statements_fall_due_with_their_chapter():
