@@ -13,6 +13,7 @@ CONFIG = """
 extensions = ["myst_nb", "sphinx_proof", "ledger", "chapter_numbers"]
 myst_enable_extensions = ["colon_fence"]
 numfig = True
+nb_execution_mode = "cache"
 """
 INDEX = """# Index
 :::{toctree}
@@ -63,6 +64,10 @@ def test_the_ledger_follows_the_executed_notebook(build):
     index = (site / "index.html").read_text()
     assert 'href="42-topic.html#sum"' in index and "Not five." in index and "42. Topic" in index
     assert "Lemma 42.1" in (site / "42-topic.html").read_text()
+
+    site, warnings = build(CLAIM)  # read again, with its outputs from the cache
+    assert "ledger" not in warnings
+    assert json.loads((site / "claims.json").read_text()) == [record]
 
     site, warnings = build("1 + 1")
     assert "the numbered box sum in 42-topic has no claim" in warnings

@@ -4,8 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from docutils import nodes
 from docutils.parsers.rst import Directive
+from jupyter_cache import get_cache
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
@@ -28,16 +30,23 @@ class PageDirective(Directive):
         return [Placeholder(page=self.name)]
 
 
+def _executed(env: BuildEnvironment, page: str) -> nbformat.NotebookNode:
+    config = env.mystnb_config  # type: ignore[attr-defined]
+    notebook = nbformat.read(Path(config.output_folder, f"{page}.ipynb"), as_version=4)
+    if config.execution_mode == "cache":
+        # On a cache hit, MyST-NB writes this file without its outputs.
+        _, notebook = get_cache(config.execution_cache_path).merge_match_into_notebook(notebook)
+    return notebook
+
+
 def _gather(app: Sphinx, doctree: nodes.document) -> None:
     """Keep a page's claims with its metadata, which Sphinx drops when the page changes."""
     page = app.env.docname
     if Path(app.env.doc2path(page)).suffix != ".ipynb":
         return
-    executed = Path(app.env.mystnb_config.output_folder, f"{page}.ipynb")  # type: ignore[attr-defined]
-    cells = json.loads(executed.read_text(encoding="utf-8"))["cells"]
     app.env.metadata[page]["claims"] = [
         {"id": record["id"], "page": page, **record}
-        for cell in cells
+        for cell in _executed(app.env, page).cells
         for output in cell.get("outputs", [])
         if (record := output.get("metadata", {}).get("sclib_claim"))
     ]
