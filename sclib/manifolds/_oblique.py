@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
@@ -12,6 +11,7 @@ from .. import _validate as check
 from .._kernels import oblique as kernels
 from .._validate import Array, Scalar, Seed
 from ._protocol import NORMS, Cover
+from ._unit_rows import UnitRows
 
 
 def _cover_of_spheres(spheres: Scalar, coordinates: Scalar, norm: str) -> Cover:
@@ -21,28 +21,12 @@ def _cover_of_spheres(spheres: Scalar, coordinates: Scalar, norm: str) -> Cover:
 
 
 @dataclass(frozen=True)
-class Oblique:
+class Oblique(UnitRows):
     """Ob(p, d): d unit vectors in R^p, held as the rows of a (d, p) matrix.
 
     For ``cover`` and ``gaussian_width``, p and d may be SymPy symbols. Points of dtype float32
     stay float32.
     """
-
-    p: Scalar
-    d: Scalar
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "p", check.count_or_symbol("p", self.p))
-        object.__setattr__(self, "d", check.count_or_symbol("d", self.d))
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.d, self.p
-
-    def random(self, rng: Seed) -> Array:
-        """Draw a point uniformly."""
-        shape = check.count("d", self.d), check.count("p", self.p)
-        return self.normalise(check.generator("rng", rng).standard_normal(shape))
 
     def normalise(self, w: ArrayLike) -> Array:
         """Return the nearest point of the manifold."""
@@ -59,17 +43,8 @@ class Oblique:
         velocity = check.matrix("direction", direction, self.shape, point.dtype)
         return kernels.geodesic(point, velocity, check.finite("time", time))
 
-    def squared_length(self, vector: ArrayLike) -> float:
-        """Return the squared Frobenius norm of a tangent vector."""
-        entries = check.matrix("vector", vector, self.shape)
-        return float(np.vdot(entries, entries))
-
     def cover(self, norm: str) -> Cover:
         return _cover_of_spheres(self.d, self.p * self.d, norm)
-
-    def gaussian_width(self) -> sp.Expr:
-        """Bound E sup <G, W> from above, for G with independent standard normal entries."""
-        return self.d * sp.sqrt(self.p)
 
 
 @dataclass(frozen=True)

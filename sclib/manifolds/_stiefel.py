@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from scipy.linalg import expm
 
 from .. import _validate as check
-from .._validate import Array, Scalar, Seed
-from ._oblique import Oblique
+from .._validate import Array
 from ._protocol import NORMS, Cover
+from ._unit_rows import UnitRows
 
 
 def _nearest_orthonormal(name: str, rows: Array) -> Array:
@@ -25,7 +25,7 @@ def _nearest_orthonormal(name: str, rows: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Stiefel:
+class Stiefel(UnitRows):
     """St(p, d): d orthonormal vectors in R^p, held as the rows of a (d, p) matrix.
 
     Lengths and geodesics are those of the Frobenius norm. Points of dtype float32 stay float32.
@@ -38,23 +38,10 @@ class Stiefel:
     Cover(C=3*pi*exp(pi), h=476, norm='operator')
     """
 
-    p: Scalar
-    d: Scalar
-
     def __post_init__(self) -> None:
-        object.__setattr__(self, "p", check.count_or_symbol("p", self.p))
-        object.__setattr__(self, "d", check.count_or_symbol("d", self.d))
+        super().__post_init__()
         if sp.sympify(self.d - self.p).is_positive:
             raise check.refuse("d", self.d, f"at most p={self.p} vectors can be orthonormal")
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.d, self.p
-
-    def random(self, rng: Seed) -> Array:
-        """Draw a point uniformly."""
-        shape = check.count("d", self.d), check.count("p", self.p)
-        return self.normalise(check.generator("rng", rng).standard_normal(shape))
 
     def normalise(self, w: ArrayLike) -> Array:
         """Return the nearest point of the manifold: ``w`` with its singular values set to one."""
@@ -76,10 +63,6 @@ class Stiefel:
         # Without this, round-off accumulates over the steps of a descent.
         return _nearest_orthonormal("w", moved).astype(point.dtype)
 
-    def squared_length(self, vector: ArrayLike) -> float:
-        """Return the squared Frobenius norm of a tangent vector."""
-        return self._surrounding.squared_length(vector)
-
     def cover(self, norm: str) -> Cover:
         """Return the thesis's C = 3 pi e^pi, with the dimension h = pd - d(d + 1)/2.
 
@@ -89,11 +72,3 @@ class Stiefel:
         dimension = self.p * self.d - sp.Rational(1, 2) * self.d * (self.d + 1)
         h = sp.Integer(1) if dimension == 0 else dimension
         return Cover(C=3 * sp.pi * sp.exp(sp.pi) * stretch, h=h, norm=norm)
-
-    def gaussian_width(self) -> sp.Expr:
-        """Bound E sup <G, W> from above, for G with independent standard normal entries."""
-        return self._surrounding.gaussian_width()
-
-    @property
-    def _surrounding(self) -> Oblique:
-        return Oblique(self.p, self.d)
