@@ -1,11 +1,12 @@
-"""One BLAS thread for iterative work.
+"""Threads that leave results alone: one for BLAS, and a pool for independent jobs.
 
 A matrix product rounds differently on different numbers of threads, and a long descent
 amplifies the difference. Our matrices are too small to gain much from more.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
@@ -33,3 +34,26 @@ def one_blas_thread() -> Iterator[None]:
             _users -= 1
             if _users == 0:
                 _limit.close()
+
+
+def share_out(job: Callable[[int], None], indices: range, threads: int) -> None:
+    """Call ``job`` on each index. After an error or Ctrl-C, no further job is started."""
+    waiting, taking, stop = iter(indices), threading.Lock(), threading.Event()
+
+    def take() -> int | None:
+        with taking:
+            return None if stop.is_set() else next(waiting, None)
+
+    def work() -> None:
+        try:
+            for index in iter(take, None):
+                job(index)
+        finally:
+            stop.set()
+
+    # The pool lives for this call only, so that a later fork finds no threads.
+    with ThreadPoolExecutor(threads) as pool:
+        helpers = [pool.submit(work) for _ in range(min(threads, len(indices)) - 1)]
+        work()
+    for helper in helpers:
+        helper.result()

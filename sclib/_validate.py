@@ -8,12 +8,15 @@ from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import sympy as sp
+from joblib import cpu_count
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
 #: A number, or a SymPy expression standing for one.
 Scalar: TypeAlias = Any
+
+_LARGEST_MASK = 2**16
 
 
 def refuse(name: str, value: object, remedy: str) -> ValueError:
@@ -33,6 +36,15 @@ def count(name: str, value: Any, minimum: int = 1) -> int:
     if not _is_finite_number(value) or value != int(value) or value < minimum:
         raise refuse(name, value, f"pass a whole number of at least {minimum}")
     return int(value)
+
+
+def threads(name: str, value: Any) -> int:
+    """Read n_jobs as scikit-learn does: None is 1, -1 is every core, -2 all but one."""
+    if value is None:
+        return 1
+    if not _is_finite_number(value) or value != int(value) or value == 0:
+        raise refuse(name, value, "pass a number of threads, -1 for all cores, or None for one")
+    return int(value) if value > 0 else max(cpu_count() + 1 + int(value), 1)
 
 
 def positive(name: str, value: Any) -> float:
@@ -81,6 +93,14 @@ def positive_or_symbol(name: str, value: Any) -> Scalar:
     return positive(name, value)
 
 
+def nonnegative_or_symbol(name: str, value: Any) -> Scalar:
+    if isinstance(value, sp.Expr):
+        if not value.is_nonnegative:
+            raise refuse(name, value, "pass an expression that SymPy knows to be 0 or above")
+        return value
+    return nonnegative(name, value)
+
+
 def exact(value: Scalar) -> sp.Expr:
     """Return a SymPy number, reading a float as the decimal that was typed: 0.1 is 1/10."""
     return sp.Rational(repr(value)) if isinstance(value, float) else sp.sympify(value)
@@ -100,11 +120,17 @@ def concrete(name: str, value: Scalar) -> float:
 def array(name: str, value: ArrayLike, dtype: DTypeLike | None = np.float64) -> Array:
     """Return a finite, non-empty, real array. With ``dtype=None``, float32 stays float32."""
     clean = value if _is_ready(value, dtype) else _converted(name, value, dtype)
-    if clean.size == 0:
-        raise ValueError(f"{name} is empty, of shape {clean.shape}: pass at least one entry.")
-    if np.count_nonzero(np.isfinite(clean)) < clean.size:
-        raise ValueError(f"{name} contains NaN or infinity: remove or replace those entries.")
+    _require_entries(name, clean)
     return clean
+
+
+def _require_entries(name: str, entries: Array) -> None:
+    if entries.size == 0:
+        raise ValueError(f"{name} is empty, of shape {entries.shape}: pass at least one entry.")
+    # The extremes of a large array reveal the same, and need no mask of its size.
+    probe = entries if entries.size <= _LARGEST_MASK else np.array([entries.min(), entries.max()])
+    if np.count_nonzero(np.isfinite(probe)) < probe.size:
+        raise ValueError(f"{name} contains NaN or infinity: remove or replace those entries.")
 
 
 def _is_ready(value: Any, dtype: DTypeLike | None) -> TypeGuard[Array]:
@@ -134,6 +160,25 @@ def matrix(
 ) -> Array:
     """Return a matrix in the one layout that kernels are compiled for. None is any length."""
     clean = array(name, value, dtype)
+    _require_shape(name, clean, shape)
+    return clean if clean.flags.carray else clean.copy(order="C")
+
+
+def signals(name: str, value: ArrayLike, p: int) -> Array:
+    """Check a sample, but leave an array's dtype and layout alone: it may be too large to copy."""
+    if (
+        not isinstance(value, np.ndarray)
+        or np.ma.is_masked(value)
+        or value.dtype.kind not in "biuf"
+    ):
+        return matrix(name, value, (None, p))
+    raw = np.asarray(value)
+    _require_entries(name, raw)
+    _require_shape(name, raw, (None, p))
+    return raw
+
+
+def _require_shape(name: str, clean: Array, shape: tuple[int | None, int | None]) -> None:
     rows, columns = shape
     if clean.ndim != 2 or rows not in (None, len(clean)) or columns not in (None, clean.shape[1]):
         wanted = ", ".join("any" if length is None else str(length) for length in shape)
@@ -141,7 +186,6 @@ def matrix(
             f"{name} has shape {clean.shape}: pass a matrix of shape ({wanted}), "
             "with one signal, atom or filter in each row."
         )
-    return clean if clean.flags.carray else clean.copy(order="C")
 
 
 def factors(

@@ -68,7 +68,7 @@ def test_kernels_work_where_no_cache_can_be_written(monkeypatch):
 
 @pytest.mark.parametrize(
     "name",
-    ["coding", "manifolds._nets", "manifolds._stiefel"]
+    ["coding._lasso", "coding._omp", "manifolds._nets", "manifolds._stiefel"]
     + ["models._analysis", "models._dictionary", "verify"],
 )
 def test_docstring_examples(name):

@@ -1,7 +1,8 @@
+import pytest
 from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from sclib._threads import one_blas_thread
+from sclib._threads import one_blas_thread, share_out
 from sclib.estimators import AnalysisOperatorLearner
 
 
@@ -28,3 +29,12 @@ def test_a_fit_does_not_depend_on_the_number_of_threads(rng):
             learner = AnalysisOperatorLearner([(64, 49)], max_iter=10, tol=0, random_state=0)
             fits.append(learner.fit(X).components_)
     assert_array_equal(*fits)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_shared_jobs_run_once_each_and_stop_at_an_error(threads):
+    done = []
+    share_out(done.append, range(0, 500, 5), threads)
+    assert sorted(done) == [*range(0, 500, 5)]
+    with pytest.raises(ZeroDivisionError):
+        share_out(lambda index: 1 / (index - 7), range(10**15), threads)

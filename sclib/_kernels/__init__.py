@@ -1,4 +1,5 @@
 """Numba kernels. They check nothing: each sits behind a validating function.
 
-No kernel calls one in another file, because Numba's disk cache would miss edits to the callee.
+Numba's disk cache misses edits to a callee in another file. Only `_vectors` is called that way:
+run `make clean` after editing it.
 """

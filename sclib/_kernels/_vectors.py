@@ -1,0 +1,64 @@
+"""Loops over one short vector, written so that they compile to vector instructions."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._compile import kernel
+
+
+@kernel
+def dot(left: NDArray, right: NDArray) -> float:
+    total = 0.0
+    for i in range(len(left)):
+        total += left[i] * right[i]
+    return total
+
+
+@kernel
+def subtract_rows(
+    start: NDArray,
+    rows: NDArray,
+    which: NDArray,
+    shares: NDArray,
+    size: int,
+    out: NDArray,
+    scale: float = 1.0,
+) -> None:
+    """Set out = scale * (start - shares[:size] @ rows[which[:size]]). It must not overlap start.
+
+    It takes four rows a pass, since storing costs more than adding.
+    """
+    if size == 0:
+        for i in range(len(out)):
+            out[i] = scale * start[i]
+    last = size - 1
+    for k in range(0, size, 4):
+        j0, j1 = which[k], which[min(k + 1, last)]
+        j2, j3 = which[min(k + 2, last)], which[min(k + 3, last)]
+        s0, s1 = scale * shares[k], scale * shares[k + 1] if k + 1 < size else 0.0
+        s2 = scale * shares[k + 2] if k + 2 < size else 0.0
+        s3 = scale * shares[k + 3] if k + 3 < size else 0.0
+        if k == 0:
+            for i in range(len(out)):
+                four = s0 * rows[j0, i] + s1 * rows[j1, i] + s2 * rows[j2, i] + s3 * rows[j3, i]
+                out[i] = scale * start[i] - four
+        else:
+            for i in range(len(out)):
+                out[i] -= s0 * rows[j0, i] + s1 * rows[j1, i] + s2 * rows[j2, i] + s3 * rows[j3, i]
+
+
+@kernel
+def largest_positive(scores: NDArray) -> int:
+    """Return the index of the largest float64 score, or -1 if none is positive.
+
+    Positive floats sort as their bits do. So we overwrite the last few bits with the index and
+    take one integer maximum. Of scores that differ only in those bits, the first wins.
+    """
+    mask = 1
+    while mask < len(scores):
+        mask = 2 * mask + 1
+    bits, best = scores.view(np.int64), 0
+    for j in range(len(scores)):
+        best = max(best, (bits[j] | mask) - j)
+    index = mask - (best & mask)
+    return index if best > 0 and scores[index] > 0 else -1

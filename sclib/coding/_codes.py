@@ -1,0 +1,55 @@
+"""What every coder returns, and how it goes through the signals."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import _validate as check
+from .._threads import share_out
+from .._validate import Array
+
+# Small enough to stay in the cache and let Ctrl-C through. It must not depend on the number of
+# threads, because a matrix product rounds differently on blocks of different sizes.
+_SIGNALS_PER_BLOCK = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Codes:
+    """The codes of n signals.
+
+    Attributes
+    ----------
+    values : (n, d) array
+    cost : (n,) array
+        The objective at each code.
+    duality_gap : (n,) array, or None if the problem is not convex
+        A certificate: up to round-off, no code has a cost below ``cost - duality_gap``.
+    """
+
+    values: Array
+    cost: Array
+    duality_gap: Array | None
+
+
+#: Fills in the zeroed values, the costs and the gaps of a block of signals.
+BlockCoder = Callable[[Array, Array, Array, Array], None]
+
+
+def code_in_blocks(
+    coder: BlockCoder, signals: Array, d: int, n_jobs: int | None, *, certified: bool
+) -> Codes:
+    """Hand ``coder`` each block in float64, so that the whole sample is never converted."""
+    n = len(signals)
+    values, cost, gap = np.zeros((n, d)), np.empty(n), np.empty(n if certified else 0)
+
+    def code_block(first: int) -> None:
+        rows = slice(first, first + _SIGNALS_PER_BLOCK)
+        block = np.array(signals[rows], dtype=np.float64, order="C")
+        coder(block, values[rows], cost[rows], gap[rows])
+
+    share_out(code_block, range(0, n, _SIGNALS_PER_BLOCK), check.threads("n_jobs", n_jobs))
+    if not math.isfinite(cost.max()):
+        raise ValueError("The squares of X or D overflow in float64: scale them down.")
+    return Codes(values, cost, gap if certified else None)

@@ -1,0 +1,91 @@
+"""The lasso and the elastic net, solved exactly and certified."""
+
+import warnings
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _validate as check
+from .._kernels import lasso as kernels
+from .._threads import one_blas_thread
+from .._validate import Array
+from ._codes import Codes, code_in_blocks
+
+_TRUSTED_GAP = 1e-11  # relative to the cost; beyond it, a signal is coded again by QR
+_SUSPECT_GAP = 1e-3  # and if this much is left after that, we warn
+_LARGEST_GRAM = 4096  # atoms; their Gram matrix takes 128 MiB
+_NO_GRAM = np.empty((0, 0))
+
+
+def lasso(
+    X: ArrayLike, D: ArrayLike, weight: float, *, ridge: float = 0.0, n_jobs: int | None = None
+) -> Codes:
+    """Minimise |x - a @ D|^2 / 2 + weight * |a|_1 + ridge * |a|_2^2 over a, for each row x of X.
+
+    The method is an exact active set, in float64. Where several codes are optimal, it returns
+    one whose atoms are independent. It warns if a duality gap exceeds a thousandth of its cost,
+    which happens when the weight is lost in the round-off of the signal.
+
+    Parameters
+    ----------
+    X : (n, p) array
+    D : (d, p) array
+        One atom in each row. Atoms may have any length, and may repeat or depend on each other.
+    weight : float
+        Above 0.
+    ridge : float
+    n_jobs : int, optional
+        The number of threads: None is one, and -1 all cores. The result does not depend on it.
+
+    Examples
+    --------
+    >>> lasso([[1, 1, 1]], np.eye(3), 0.1).values
+    array([[0.9, 0.9, 0.9]])
+    """
+    atoms = check.matrix("D", D)
+    signals = check.signals("X", X, atoms.shape[1])
+    weight, ridge = check.positive("weight", weight), check.nonnegative("ridge", ridge)
+
+    with one_blas_thread():
+        coder = _Coder(atoms, weight, ridge)
+        codes = code_in_blocks(coder, signals, len(atoms), n_jobs, certified=True)
+    if coder.in_doubt:
+        warnings.warn(
+            "Round-off kept the lasso from certifying some codes: duality_gap says how far from "
+            "optimal each cost can be. Raise the weight, or scale the signals down.",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    return codes
+
+
+class _Coder:
+    """Code a block by the Gram matrix, and again by QR wherever the gap is not tiny."""
+
+    def __init__(self, atoms: Array, weight: float, ridge: float) -> None:
+        self.atoms, self.weight, self.ridge = atoms, weight, ridge
+        self.gram = _NO_GRAM
+        if ridge > 0 or len(atoms) <= _LARGEST_GRAM:
+            self.gram = atoms @ atoms.T
+            self.gram.flat[:: len(atoms) + 1] += 2 * ridge
+        self.in_doubt = False
+
+    def __call__(self, signals: Array, values: Array, cost: Array, gap: Array) -> None:
+        overlaps = signals @ self.atoms.T
+        kernels.lasso(
+            signals, self.atoms, self.gram, overlaps, self.weight, self.ridge, values, cost, gap
+        )
+        again = np.flatnonzero(~(gap <= _TRUSTED_GAP * cost))
+        if len(again):
+            values[again], cost[again], gap[again] = self._by_qr(signals[again], overlaps[again])
+            if not (gap <= _SUSPECT_GAP * cost).all():
+                self.in_doubt = True
+
+    def _by_qr(self, signals: Array, overlaps: Array) -> tuple[Array, Array, Array]:
+        atoms, (n, d) = self.atoms, overlaps.shape
+        if self.ridge > 0:  # a ridge is d more coordinates, in which every signal is zero
+            atoms = np.hstack([atoms, np.sqrt(2 * self.ridge) * np.eye(d)])
+            signals = np.pad(signals, [(0, 0), (0, d)])
+        found = np.zeros((n, d)), np.empty(n), np.empty(n)
+        kernels.lasso(signals, atoms, _NO_GRAM, overlaps, self.weight, 0.0, *found)
+        return found

@@ -1,0 +1,67 @@
+"""Orthogonal matching pursuit."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _validate as check
+from .._kernels import omp as kernels
+from .._threads import one_blas_thread
+from .._validate import Array
+from ._codes import Codes, code_in_blocks
+
+
+def omp(
+    X: ArrayLike,
+    D: ArrayLike,
+    n_nonzero: int | None = None,
+    *,
+    max_residual: float | None = None,
+    rule: str = "correlation",
+    n_jobs: int | None = None,
+) -> Codes:
+    """Fit each row x of X by least squares on a few atoms, which are chosen one at a time.
+
+    The cost is |x - a @ D|^2 / 2. The choice is greedy, so other atoms, as few, may fit better.
+    The pursuit ends at the first stopping rule that is met, or when no atom can help.
+
+    Parameters
+    ----------
+    X : (n, p) array
+    D : (d, p) array
+        One atom in each row. Atoms may repeat or depend on each other. Their lengths do not
+        affect the choice, and a zero atom is never chosen.
+    n_nonzero : int, optional
+        Stop at this many atoms.
+    max_residual : float, optional
+        Stop once the length (not the squared length) of the residual is at most this.
+    rule : {"correlation", "residual"}
+        Choose the atom that makes the smallest angle with the residual, as scikit-learn does,
+        or the one that leaves the shortest residual after the new fit, as SPAMS does.
+    n_jobs : int, optional
+        The number of threads: None is one, and -1 all cores. The result does not depend on it.
+
+    Examples
+    --------
+    >>> omp([[3, 1, 2]], np.eye(3), n_nonzero=2).values
+    array([[3., 0., 2.]])
+    """
+    atoms = check.matrix("D", D)
+    signals = check.signals("X", X, atoms.shape[1])
+    most = min(atoms.shape)
+    if n_nonzero is not None:
+        most = min(most, check.count("n_nonzero", n_nonzero))
+    enough = 0.0 if max_residual is None else check.nonnegative("max_residual", max_residual)
+    by_residual = check.one_of("rule", rule, ("correlation", "residual")) == "residual"
+
+    lengths = np.hypot.reduce(atoms, axis=1, initial=0)
+    lengths[lengths == 0] = 1
+    units = atoms / lengths[:, None]
+    columns = units.T.copy()  # BLAS packs this layout faster
+
+    def coder(block: Array, values: Array, cost: Array, _: Array) -> None:
+        overlaps = block @ columns
+        kernels.omp(block, units, lengths, gram, overlaps, most, enough, by_residual, values, cost)
+
+    with one_blas_thread():
+        gram = units @ units.T
+        return code_in_blocks(coder, signals, len(atoms), n_jobs, certified=False)

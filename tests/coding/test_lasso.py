@@ -1,0 +1,92 @@
+import itertools
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from sclib._kernels.lasso import certify
+from sclib.coding import _lasso, lasso
+
+
+def enumerated_cost(x, D, weight):
+    """Solve the optimality condition for every pattern of signs, and keep the cheapest."""
+    costs = [x @ x / 2]
+    for pattern in map(np.array, itertools.product([-1, 0, 1], repeat=len(D))):
+        if pattern.any():
+            atoms = D[pattern != 0]
+            code = np.linalg.pinv(atoms @ atoms.T) @ (atoms @ x - weight * pattern[pattern != 0])
+            costs.append(((x - code @ atoms) ** 2).sum() / 2 + weight * np.abs(code).sum())
+    return min(costs)
+
+
+def textbook_gap(X, D, weight, codes):
+    residual = X - codes @ D
+    dual = residual / np.maximum(np.abs(residual @ D.T).max(axis=1, keepdims=True) / weight, 1)
+    primal = (residual**2).sum(axis=1) / 2 + weight * np.abs(codes).sum(axis=1)
+    return primal - (dual * X - dual**2 / 2).sum(axis=1)
+
+
+def test_cost_against_enumeration(rng):
+    X, D = rng.standard_normal((6, 3)), rng.standard_normal((5, 3))
+    assert_allclose(lasso(X, D, 0.2).cost, [enumerated_cost(x, D, 0.2) for x in X])
+
+
+@pytest.mark.parametrize("weight", [0.3, 0.1, 0.03, 0.01])
+@pytest.mark.parametrize("ridge", [0, 1e-15, 1e-6, 0.2])
+def test_hard_dictionaries_are_solved_exactly(hard, weight, ridge):
+    X, D = hard
+    codes = lasso(X, D, weight, ridge=ridge)
+    longer = np.hstack([D, np.sqrt(2 * ridge) * np.eye(len(D))])
+    padded = np.pad(X, [(0, 0), (0, len(D))])
+    cost = ((padded - codes.values @ longer) ** 2).sum(axis=1) / 2
+    assert_allclose(codes.cost, cost + weight * np.abs(codes.values).sum(axis=1), rtol=1e-12)
+    assert textbook_gap(padded, longer, weight, codes.values).max() < 1e-9
+    assert codes.duality_gap.max() < 1e-9
+
+
+def test_qr_alone_solves_them_too(hard, monkeypatch):
+    monkeypatch.setattr(_lasso, "_LARGEST_GRAM", 0)
+    assert textbook_gap(*hard, 0.01, lasso(*hard, 0.01).values).max() < 1e-9
+
+
+@pytest.mark.parametrize("ridge", [0, 1e-22])
+def test_a_dictionary_whose_gram_matrix_is_singular_in_floats(ridge):
+    # The second entry is bought from the difference of two atoms that are 1e-7 apart.
+    D, x, weight = np.array([[1, 5e-8], [1, -5e-8]]), np.array([0, 1]), 1e-8
+    best = (1 - weight / 5e-8) / (5e-8 + ridge / 5e-8)
+    assert_allclose(lasso([x], D, weight, ridge=ridge).values, [[best / 2, -best / 2]], rtol=1e-6)
+
+
+def test_orthonormal_atoms_shrink_each_entry(rng):
+    X = rng.standard_normal((5, 3))
+    shrunk = np.sign(X) * np.maximum(np.abs(X) - 0.3, 0) / (1 + 2 * 0.25)
+    assert_allclose(lasso(X, np.eye(3), 0.3, ridge=0.25).values, shrunk)
+
+
+def test_a_ridge_shares_the_code_among_more_atoms_than_dimensions():
+    assert_allclose(lasso([[2.0]], np.ones((4, 1)), 0.5, ridge=0.5).values, [[0.3] * 4])
+
+
+def test_the_reported_gap_exposes_a_wrong_code(rng):
+    X, D, wrong = (rng.standard_normal(shape) for shape in [(6, 3), (5, 3), (6, 5)])
+    gaps = [certify(r, D @ r, a, 0.2, 0.0)[1] for r, a in zip(X - wrong @ D, wrong, strict=True)]
+    assert_allclose(gaps, textbook_gap(X, D, 0.2, wrong))
+
+
+def test_a_weight_lost_in_round_off_warns(rng):
+    X, D = rng.standard_normal((20, 4)), rng.standard_normal((7, 4))
+    with pytest.warns(RuntimeWarning, match="duality_gap"):
+        lasso(X, D, 1e-18)
+
+
+@pytest.mark.parametrize("scale", [1e-8, 1e8])
+def test_codes_scale_with_the_signal(rng, scale):
+    X, D = rng.standard_normal((20, 4)), rng.standard_normal((7, 4))
+    assert_allclose(lasso(scale * X, D, scale * 0.1).values / scale, lasso(X, D, 0.1).values)
+
+
+def test_refusals():
+    with pytest.raises(ValueError, match="weight=-1"):
+        lasso([[1, 2]], np.eye(2), -1)
+    with pytest.raises(ValueError, match="ridge=-1"):
+        lasso([[1, 2]], np.eye(2), 1, ridge=-1)
