@@ -1,0 +1,235 @@
+"""Learning a dictionary online."""
+
+import copy
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, validate_data
+from tqdm import tqdm
+
+from .. import _validate as check
+from .._threads import one_blas_thread
+from .._validate import Array, Seed
+from ..coding import lasso
+from ..manifolds import Oblique
+from ..models import Dictionary
+from ..penalties import L1
+from ._online import PATIENCE, OnlineDictionary
+
+_PROBE_SIZE = 2048  # the signals on which progress is judged
+_FIRST_CHECK = 16
+_NO_HISTORY: dict[str, Array] = {"cost": np.empty(0), "replaced": np.empty(0, int)}
+_JITTER = 0.01  # keeps starting atoms apart when signals repeat
+_STALLED = 1e-3  # a weight this small, relative to a typical signal, hardly moves the atoms
+
+
+class DictionaryLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Find unit atoms D that lower the mean of min_a |x - a @ D|^2 / 2 + weight * |a|_1.
+
+    Each iteration codes a mini-batch exactly, adds the codes to running sums in which older
+    batches fade, and refits every atom once (chapter 10). An atom that goes unused is replaced
+    by the residual of a badly fitted signal. The cost is not convex, so the result depends on
+    the start. Each batch is computed in float64, and the data are not copied.
+
+    Parameters
+    ----------
+    n_components : int, optional
+        The number of atoms. None takes it from ``init``, or else is the length of a signal.
+    weight : float
+        The default suits signals of length about one, such as those of ``sclib.datasets``.
+        Scale it with the signals.
+    init : (d, p) array, optional
+        The starting atoms, which are copied and normalised. None starts from random signals,
+        and so does a zero row.
+    batch_size : int
+        Signals in each mini-batch, drawn without replacement; all of them if there are fewer.
+    max_iter : int
+        The most mini-batches that ``fit`` uses. Reaching it warns, unless ``tol`` is 0.
+    tol : float
+        ``fit`` scores 2,048 fixed training signals each time the number of iterations has
+        doubled, and stops when their cost has fallen by less than this fraction. 0 never stops.
+    n_jobs : int, optional
+        Threads for coding: None is one, and -1 all cores. The result does not depend on it.
+    random_state : int, Generator or RandomState, optional
+    verbose : bool
+        Show a progress bar on standard error.
+    callback : callable, optional
+        Called as ``callback(iteration, atoms)`` after iterations 1, 2, ..., with a copy.
+
+    Attributes
+    ----------
+    components_ : (d, p) array
+        One unit atom in each row.
+    n_iter_ : int
+    history_ : dict of (n_iter_,) arrays
+        "cost", the mean loss on the batch before its update, and "replaced", the number of dead
+        atoms that the update replaced.
+    """
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        weight: float = 0.1,
+        init: ArrayLike | None = None,
+        batch_size: int = 256,
+        max_iter: int = 4096,
+        tol: float = 5e-3,
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        verbose: bool = False,
+        callback: Callable[[int, Array], object] | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.weight = weight
+        self.init = init
+        self.batch_size = batch_size
+        self.max_iter = max_iter
+        self.tol = tol
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+        self.callback = callback
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn a dictionary afresh from the rows of X. ``y`` is ignored."""
+        signals = validate_data(self, X)
+        max_iter, tol = check.count("max_iter", self.max_iter), check.nonnegative("tol", self.tol)
+        batch_size = check.count("batch_size", self.batch_size)
+        rng = check.generator("random_state", self.random_state)
+        state = OnlineDictionary(self._start(signals, rng))
+        probe = _draw(signals, _PROBE_SIZE, rng)
+        probe_costs: list[float] = []
+        # Progress may pause while dead atoms wait to be replaced.
+        first_check = max(
+            _FIRST_CHECK, 2 * PATIENCE * len(state.atoms) // min(batch_size, len(signals))
+        )
+
+        def settled() -> bool:
+            return len(probe_costs) > 1 and probe_costs[-1] >= (1 - tol) * probe_costs[-2]
+
+        def batches() -> Iterator[Array]:
+            for done in range(1, max_iter + 1):
+                yield _draw(signals, batch_size, rng)
+                if tol > 0 and done == first_check * 2 ** len(probe_costs):
+                    codes = lasso(probe, state.atoms, self.weight, n_jobs=self.n_jobs)
+                    probe_costs.append(codes.cost.mean())
+                    if settled():
+                        return
+
+        self._learn(state, batches(), max_iter, _NO_HISTORY)
+        self._warn_if_unfinished(probe, tol == 0 or settled())
+        return self
+
+    def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Go on learning: pass once through X, in order, in mini-batches of ``batch_size``."""
+        first = not hasattr(self, "_state")
+        signals = validate_data(self, X, reset=first)
+        size = check.count("batch_size", self.batch_size)
+        if first:
+            rng = check.generator("random_state", self.random_state)
+            state = OnlineDictionary(self._start(signals, rng))
+            history = _NO_HISTORY
+        else:
+            # A copy, so that an error or Ctrl-C leaves the learner as it was.
+            state, history = copy.deepcopy(self._state), self.history_
+            if self.n_components not in (None, len(state.atoms)):
+                remedy = f"the dictionary has {len(state.atoms)} atoms; call fit to start afresh"
+                raise check.refuse("n_components", self.n_components, remedy)
+        starts = range(0, len(signals), size)
+        batches = (check.matrix("X", signals[start : start + size]) for start in starts)
+        self._learn(state, batches, len(starts), history)
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        """Return the exact (n, d) codes of the rows of X, under the weight that was fitted."""
+        signals = self._like_training_data(X)
+        return lasso(signals, self.components_, self._weight, n_jobs=self.n_jobs).values
+
+    def score(self, X: ArrayLike, y: object = None) -> float:
+        """Return minus the mean loss on X. Higher is better."""
+        signals, total = self._like_training_data(X), 0.0
+        for start in range(0, len(signals), _PROBE_SIZE):
+            block = signals[start : start + _PROBE_SIZE]
+            total += lasso(block, self.components_, self._weight, n_jobs=self.n_jobs).cost.sum()
+        return -float(total / len(signals))
+
+    def model(self, radius: float = 1.0) -> Dictionary:
+        """Return the model that was fitted, for signals of length at most ``radius``."""
+        check_is_fitted(self, "components_")
+        d, p = self.components_.shape
+        return Dictionary(p, d, L1(self._weight), radius)
+
+    def _like_training_data(self, X: ArrayLike) -> Array:
+        check_is_fitted(self, "components_")
+        return validate_data(self, X, reset=False)
+
+    def _start(self, signals: Array, rng: np.random.Generator) -> Array:
+        p = signals.shape[1]
+        d = None if self.n_components is None else check.count("n_components", self.n_components)
+        if self.init is None:
+            atoms = np.zeros((d or p, p))
+        else:
+            atoms = check.matrix("init", self.init, (d, p)).copy()
+        blank = np.flatnonzero(~atoms.any(axis=1))
+        if len(blank):
+            drawn = _draw(signals, len(blank), rng)
+            lengths = np.linalg.norm(drawn, axis=1, keepdims=True)
+            atoms[blank] = _JITTER * Oblique(p, len(blank)).random(rng)
+            atoms[blank[: len(drawn)]] += drawn / np.where(lengths > 0, lengths, 1)
+        return check.unit_rows("init", atoms)
+
+    def _learn(
+        self, state: OnlineDictionary, batches: Iterable[Array], most: int, past: dict[str, Array]
+    ) -> None:
+        weight = check.positive("weight", self.weight)
+        if self.callback is not None and not callable(self.callback):
+            raise check.refuse("callback", self.callback, "pass a function of (iteration, w)")
+        log = []
+        with one_blas_thread():
+            for batch in tqdm(batches, total=most, disable=not self.verbose, unit="batch"):
+                log.append(state.update(batch, weight, self.n_jobs))
+                if self.callback is not None:
+                    self.callback(len(past["cost"]) + len(log), state.atoms.copy())
+        costs, replaced = zip(*log, strict=True)
+        self._state, self._weight = state, weight
+        self.components_ = state.atoms.copy()
+        self.history_ = {
+            "cost": np.append(past["cost"], costs),
+            "replaced": np.append(past["replaced"], replaced),
+        }
+        self.n_iter_ = len(self.history_["cost"])
+
+    def _warn_if_unfinished(self, probe: Array, settled: bool) -> None:
+        typical = np.sqrt((probe**2).sum(axis=1).mean())
+        d, p = self.components_.shape
+        scale = f"weight={self._weight:g} beside signals of length about {typical:.3g}"
+        if not self._state.gram.any():
+            message = f"Every code was zero, so nothing was learned: lower {scale}."
+        elif d >= p and self._weight < _STALLED * typical:
+            message = (
+                f"With {scale}, any dictionary fits almost exactly and the atoms hardly move: "
+                "raise the weight, or scale the signals down."
+            )
+        elif not settled:
+            message = (
+                f"The cost had not settled after max_iter={self.max_iter} iterations: "
+                "raise max_iter, or set tol=0 to ask for exactly that many."
+            )
+        else:
+            return
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+
+def _draw(signals: Array, size: int, rng: np.random.Generator) -> Array:
+    chosen = rng.choice(len(signals), min(size, len(signals)), replace=False)
+    return check.matrix("X", signals[chosen])

@@ -1,0 +1,53 @@
+"""Online dictionary learning: the state that is carried from one mini-batch to the next."""
+
+import numpy as np
+
+from .._kernels import dictionary as kernels
+from .._validate import Array
+from ..coding import lasso
+
+# A batch that ended after s of n signals keeps the weight (s / n) ** _FORGETTING, since its
+# codes came from a worse dictionary. So the memory spans about the last tenth of the run.
+_FORGETTING = 10
+PATIENCE = 10  # signals for each atom, before an unused one may be called dead
+
+
+class OnlineDictionary:
+    """The atoms, and the sums of a a^T and of a x^T over the past codes a and signals x."""
+
+    def __init__(self, atoms: Array) -> None:
+        self.atoms = atoms
+        self.gram, self.target = np.zeros((len(atoms), len(atoms))), np.zeros_like(atoms)
+        self.seen = 0
+        self.last_used = np.zeros(len(atoms), dtype=np.int64)
+
+    def update(self, batch: Array, weight: float, n_jobs: int | None) -> tuple[float, int]:
+        """Learn from a batch. Return its mean loss beforehand, and the number of atoms replaced."""
+        codes = lasso(batch, self.atoms, weight, n_jobs=n_jobs)
+        fade = (self.seen / (self.seen + len(batch))) ** _FORGETTING
+        self.seen += len(batch)
+        self.gram *= fade
+        self.target *= fade
+        kernels.gather(codes.values, batch, self.gram, self.target)
+        self.last_used[codes.values.any(axis=0)] = self.seen
+        replaced = self._replace_dead(batch, codes.values, weight)
+        kernels.refit(self.gram, self.target, self.atoms)
+        return float(codes.cost.mean()), replaced
+
+    def _replace_dead(self, batch: Array, codes: Array, weight: float) -> int:
+        """Point each atom that has dropped out of memory along one of the longest residuals."""
+        patience = max(PATIENCE * len(self.atoms), self.seen // _FORGETTING)
+        dead = np.flatnonzero(self.seen - self.last_used >= patience)
+        if len(dead) == 0:
+            return 0
+        residuals = batch - codes @ self.atoms
+        lengths = np.linalg.norm(residuals, axis=1)
+        worst = np.argsort(-lengths, kind="stable")[: len(dead)]
+        worst = worst[lengths[worst] > weight]  # no atom would be used on a shorter one
+        dead = dead[: len(worst)]
+        # The past codes lose these atoms, so the past signals must lose what they contributed.
+        self.target -= self.gram[:, dead] @ self.atoms[dead]
+        self.gram[dead], self.gram[:, dead], self.target[dead] = 0, 0, 0
+        self.atoms[dead] = residuals[worst] / lengths[worst, None]
+        self.last_used[dead] = self.seen
+        return len(dead)
