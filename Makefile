@@ -6,7 +6,7 @@ SOURCES := $(shell find sclib -name '*.py')
 # The matrices are small, so a second BLAS thread only competes with the other test worker.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: book test clean
+.PHONY: book test bench clean
 
 # --all reads every page again, so that a warning fails each build and not only the first.
 # Notebooks whose code has not changed still come from the cache.
@@ -19,6 +19,10 @@ test: _build/.caches-match-sources
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --nbval-lax --nbval-current-env -n 2 --dist loadscope
+
+bench: _build/.caches-match-sources
+	$(BIN)/python -m pip install --quiet -r tests/benchmarks/requirements.txt
+	$(BIN)/python tests/benchmarks/dictionaries.py
 
 clean:
 	rm -rf _build
