@@ -124,6 +124,7 @@ def _supremum(
         # Good and bad rows average out, so starts differ less the more rows there are.
         restarts = int(np.clip(32 // sum(d for d, _ in space.shapes), 1, 8))
     manifold = Product([Oblique(p, d) for d, p in space.shapes])
-    _, best = maximise(space.value_and_gradient, manifold, check.count("restarts", restarts), rng)
+    restarts = check.count("restarts", restarts)
+    _, best = maximise(space.value_and_gradient, manifold, space.enter, restarts, rng)
     w = space.lift(best)
     return float(weights @ model.losses(w, signals)), w

@@ -61,7 +61,8 @@ def bounds_and_gap(
     for index, (label, bound) in enumerate(bounds.items()):
         ax.loglog(grid, bound(grid, delta), _DASHES[index % len(_DASHES)], label=label)
     trivial = min(bound.trivial for bound in bounds.values())
-    ax.axhline(trivial, color="0.4", linestyle=":", label="trivial bound")
+    if math.isfinite(trivial):
+        ax.axhline(trivial, color="0.4", linestyle=":", label="trivial bound")
     ax.loglog(sizes, gaps, "o", color="black", markersize=5, label=gap_label)
     ax.set(xlabel="number of signals $n$", ylabel="uniform gap")
     ax.legend()

@@ -1,6 +1,7 @@
 """A bound as a formula in n and delta, which can be evaluated, taken apart and inverted."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -54,23 +55,39 @@ class Bound:
     terms : dict of SymPy expressions in ``sclib.symbols.n`` and ``delta``
         The bound is their sum.
     trivial : number or expression
-        The range of the loss, which the gap never exceeds.
+        The range of the loss, which the gap never exceeds. It is infinite for an unbounded loss.
     falls_from : int
         The bound decreases in n from here on.
+    side_conditions : list of SymPy expressions
+        The bound is infinite wherever one of these is negative. Once they all hold, they must
+        hold for every larger n.
 
     Attributes
     ----------
     expr : SymPy expression
+        The formula, where the side conditions hold.
+    side_conditions : tuple of SymPy expressions
     trivial : float, or an expression if it has symbols
     """
 
     def __init__(
-        self, name: str, terms: Mapping[str, sp.Expr], trivial: Scalar, falls_from: int = 1
+        self,
+        name: str,
+        terms: Mapping[str, sp.Expr],
+        trivial: Scalar,
+        falls_from: int = 1,
+        *,
+        side_conditions: Sequence[sp.Expr] = (),
     ) -> None:
         self._name = name
         self._terms = {key: sp.sympify(term) for key, term in terms.items()}
         self._falls_from = check.count("falls_from", falls_from)
-        trivial = check.exact_positive("trivial", trivial)
+        self.side_conditions = tuple(map(sp.sympify, side_conditions))
+        trivial = (
+            sp.oo
+            if trivial == math.inf or trivial == sp.oo
+            else check.exact_positive("trivial", trivial)
+        )
         self.trivial = trivial if trivial.free_symbols else float(trivial)
         self.expr = sp.Add(*self._terms.values())
 
@@ -86,8 +103,11 @@ class Bound:
         sizes, delta = check.array("n", n), check.fraction("delta", delta)
         if sizes.min() < 1:
             raise check.refuse("n", n, "a sample has at least 1 signal")
+        holds = np.ones(sizes.shape, dtype=bool)
+        for condition in self.side_conditions:
+            holds &= _evaluator(condition)(sizes, delta) >= 0
         values = {
-            key: _evaluator(term)(sizes, delta) + np.zeros_like(sizes)
+            key: np.where(holds, _evaluator(term)(sizes, delta), np.inf)
             for key, term in self._terms.items()
         }
         return values if sizes.ndim else {key: float(value) for key, value in values.items()}

@@ -1,17 +1,26 @@
-"""Sparse dictionaries: the worked example of chapters 7 and 8."""
+"""Sparse dictionaries, under any of four penalties (chapters 7 to 10)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
 from .. import _validate as check
 from .._validate import Array, Scalar
-from ..bounds import Bound, Lipschitz, gaussian_complexity, hc, hc_beta, mr
-from ..coding import lasso
+from ..bounds import Bound, Lipschitz, gaussian_complexity, hc, hc_beta, hc_general, mr
+from ..bounds._concentrated import hc_subgaussian
+from ..coding import Codes
 from ..manifolds import Oblique
-from ..penalties import L1
+from ..penalties import KSparse
+from ..penalties._codes import CodePenalty
+from ._dictionary_codes import best_codes
 from ._protocol import SearchSpace
+from ._restricted import RestrictedClass
+
+_SIGNALS_PER_BLOCK = 2048  # whose codes are held at once
+_UNIT_LENGTH = 1e-6  # the tolerance; float32 atoms meet it
 
 
 @dataclass(frozen=True)
@@ -22,13 +31,16 @@ class Dictionary:
     ----------
     p, d : int
         The length of a signal and the number of atoms.
-    penalty : L1
+    penalty : L1, LpPower, ElasticNet or KSparse
+        KSparse restricts the class: bounds and searches range over the dictionaries that
+        ``contains`` accepts.
     radius : float
         The bounds hold for every law of signals with |x| <= radius. Declare it before seeing
         the sample.
 
     Examples
     --------
+    >>> from sclib.penalties import L1
     >>> model = Dictionary(p=64, d=128, penalty=L1(0.1))
     >>> round(model.bounds()["hc"](n=10**6), 4)
     0.1005
@@ -36,15 +48,22 @@ class Dictionary:
 
     p: Scalar
     d: Scalar
-    penalty: L1
+    penalty: CodePenalty
     radius: Scalar = 1.0
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "p", check.count_or_symbol("p", self.p))
         object.__setattr__(self, "d", check.count_or_symbol("d", self.d))
         object.__setattr__(self, "radius", check.positive_or_symbol("radius", self.radius))
-        if not isinstance(self.penalty, L1):
-            raise check.refuse("penalty", self.penalty, "pass sclib.penalties.L1(weight)")
+        if not isinstance(self.penalty, CodePenalty):
+            remedy = "pass L1, LpPower, ElasticNet or KSparse, from sclib.penalties"
+            raise check.refuse("penalty", self.penalty, remedy)
+        if (
+            isinstance(self.penalty, KSparse)
+            and (sp.Min(self.p, self.d) - self.penalty.k).is_negative
+        ):
+            remedy = f"its k must not exceed p={self.p} or d={self.d}"
+            raise check.refuse("penalty", self.penalty, remedy)
 
     @property
     def manifold(self) -> Oblique:
@@ -54,24 +73,60 @@ class Dictionary:
     def _loss_range(self) -> sp.Expr:
         return check.exact(self.radius) ** 2 / 2  # the cost of the zero code
 
+    def _slope(self, length: sp.Expr) -> sp.Expr:
+        """The Lipschitz constant of the loss on a signal of this length."""
+        return length * self.penalty.g_bar(length**2 / 2, self.d)
+
     def lipschitz(self, norm: str = "row") -> Lipschitz:
         """Return the Lipschitz constant of the loss in D. One number serves in every norm."""
-        largest_code = self.penalty._largest_code(self._loss_range)
-        return Lipschitz(check.exact(self.radius) * largest_code, norm)
+        return Lipschitz(self._slope(check.exact(self.radius)), norm)
 
     def bounds(self) -> dict[str, Bound]:
-        """Return the bounds "hc", "mr" and "hc_beta" on the uniform gap."""
+        """Return the bounds "hc", "mr", "hc_beta" and "hc_general" on the uniform gap."""
         b, manifold = self._loss_range, self.manifold
         return {
             "hc": hc(b, self.lipschitz("row"), manifold),
             "mr": mr(b, gaussian_complexity(self.lipschitz("frobenius"), manifold)),
             "hc_beta": hc_beta(b, self.lipschitz("row"), manifold),
+            "hc_general": hc_general(b, self.lipschitz("row"), manifold),
         }
 
+    def subgaussian_bound(self, scale: Scalar) -> Bound:
+        """Bound the uniform gap for every law with Pr[|x|^2 >= scale * t] <= exp(-t), t > 1.
+
+        The signals need not be bounded, and ``radius`` plays no part. The bound is infinite until
+        n is some tens of times p * d. Chapter 10 has the formula and its side conditions.
+        """
+        scale = check.exact_positive("scale", scale)
+        moment = 1 + sp.gamma(2 * self.penalty._growth + 2)
+        slope = Lipschitz(self._slope(sp.sqrt(scale)) * sp.sqrt(moment), "row")
+        return hc_subgaussian(scale, slope, self.manifold)
+
+    def contains(self, w: ArrayLike) -> bool:
+        """Say whether the bounds apply to ``w``: it has unit rows, and meets a KSparse's kappa.
+
+        The second test tries every support and sign, and refuses more than a million.
+        """
+        atoms = self._atoms(w)
+        if np.abs(np.linalg.norm(atoms, axis=1) - 1).max() > _UNIT_LENGTH:
+            return False
+        restricted = self._restricted_class()
+        return restricted is None or restricted.contains(check.unit_rows("w", atoms))
+
     def losses(self, w: ArrayLike, X: ArrayLike, *, y: ArrayLike | None = None) -> Array:
-        """Return the exact loss of the dictionary ``w`` on each row of X."""
+        """Return the loss of any (d, p) matrix ``w`` on each row of X.
+
+        It is exact for L1, ElasticNet and LpPower with p, q >= 1, where a duality gap certifies
+        it, and for KSparse with at most 50,000 supports, which are all tried. Otherwise it is
+        only an upper estimate, and a warning says so: matching pursuit for a larger KSparse, and
+        for p < 1 or q < 1 the best local minimum, from every support if there are at most 1,024.
+        """
         check.no_labels("y", y)
-        return lasso(X, self._atoms(w), self._weight).cost
+        atoms, signals = self._atoms(w), check.signals("X", X, self.p)
+        losses = np.empty(len(signals))
+        for rows, _, codes in self._coded_blocks(atoms, signals):
+            losses[rows] = codes.cost
+        return losses
 
     def loss_and_gradient(
         self, w: ArrayLike, X: ArrayLike, *, weights: ArrayLike | None = None
@@ -80,22 +135,38 @@ class Dictionary:
 
         Where a signal has several optimal codes the loss may have a kink; one of them is used.
         """
-        atoms, signals = self._atoms(w), check.matrix("X", X, (None, self.p))
+        atoms, signals = self._atoms(w), check.signals("X", X, self.p)
         weights = check.sample_weights(weights, len(signals))
-        codes = lasso(signals, atoms, self._weight)
-        residuals = signals - codes.values @ atoms
-        return float(weights @ codes.cost), -(codes.values.T * weights) @ residuals
+        value, gradient = 0.0, np.zeros_like(atoms)
+        for rows, block, codes in self._coded_blocks(atoms, signals):
+            value += float(weights[rows] @ codes.cost)
+            gradient -= (codes.values.T * weights[rows]) @ (block - codes.values @ atoms)
+        return value, gradient
 
-    @property
-    def _weight(self) -> float:
-        return check.concrete("weight", self.penalty.weight)
+    def _coded_blocks(self, atoms: Array, signals: Array) -> Iterator[tuple[slice, Array, Codes]]:
+        for first in range(0, len(signals), _SIGNALS_PER_BLOCK):
+            rows = slice(first, first + _SIGNALS_PER_BLOCK)
+            block = check.matrix("X", signals[rows])
+            yield rows, block, best_codes(block, atoms, self.penalty)
 
     def _atoms(self, w: ArrayLike) -> Array:
         return check.matrix("w", w, (self.d, self.p))
 
+    def _restricted_class(self) -> RestrictedClass | None:
+        if not isinstance(self.penalty, KSparse):
+            return None
+        k, kappa = check.concrete("k", self.penalty.k), check.concrete("kappa", self.penalty.kappa)
+        return RestrictedClass(self.d, int(k), kappa)
+
     def _search_space(self, signals: Array, weights: Array) -> SearchSpace:
+        restricted = self._restricted_class()
+
         def value_and_gradient(parts: list[Array]) -> tuple[float, list[Array]]:
             value, gradient = self.loss_and_gradient(parts[0], signals, weights=weights)
             return value, [gradient]
 
-        return SearchSpace([(self.d, self.p)], value_and_gradient, lambda parts: parts[0])
+        def enter(parts: list[Array]) -> list[Array] | None:
+            inside = parts[0] if restricted is None else restricted.enter(parts[0])
+            return None if inside is None else [inside]
+
+        return SearchSpace([(self.d, self.p)], value_and_gradient, lambda parts: parts[0], enter)

@@ -11,11 +11,15 @@ from ..manifolds import Manifold
 
 
 class SearchSpace(NamedTuple):
-    """A function of matrices with unit rows; ``lift`` turns its maximiser into a model's."""
+    """A function of matrices with unit rows; ``lift`` turns its maximiser into a model's.
+
+    ``enter`` moves a point into the model's class, or returns None if it cannot.
+    """
 
     shapes: list[tuple[int, int]]
     value_and_gradient: Callable[[list[Array]], tuple[float, list[Array]]]
     lift: Callable[[list[Array]], Any]
+    enter: Callable[[list[Array]], list[Array] | None] = list
 
 
 class Model(Protocol):

@@ -8,7 +8,9 @@ from .._validate import Array
 from ..manifolds import Product
 
 ValueAndGradient = Callable[[list[Array]], tuple[float, list[Array]]]
+Enter = Callable[[list[Array]], list[Array] | None]
 
+_MOST_STARTS = 20
 _MOMENTUM = 0.7
 # The angle, in radians, by which every row turns at each step.
 _EXPLORE = np.geomspace(0.8, 0.02, 100)
@@ -16,16 +18,36 @@ _POLISH = np.geomspace(0.02, 1e-4, 40)
 
 
 def maximise(
-    function: ValueAndGradient, manifold: Product, restarts: int, rng: np.random.Generator
+    function: ValueAndGradient,
+    manifold: Product,
+    enter: Enter,
+    restarts: int,
+    rng: np.random.Generator,
 ) -> tuple[float, list[Array]]:
-    """Return the best value seen from ``restarts`` random starts, and where it was seen."""
-    climbs = [_climb(function, manifold, manifold.random(rng), _EXPLORE) for _ in range(restarts)]
+    """Return the best value seen from ``restarts`` random starts, and where it was seen.
+
+    Each point is first moved into the class by ``enter``, which returns None if it cannot.
+    """
+    climbs = [
+        _climb(function, manifold, enter, _start(manifold, enter, rng), _EXPLORE)
+        for _ in range(restarts)
+    ]
     _, best = max(climbs, key=lambda climb: climb[0])
-    return _climb(function, manifold, best, _POLISH)
+    return _climb(function, manifold, enter, best, _POLISH)
+
+
+def _start(manifold: Product, enter: Enter, rng: np.random.Generator) -> list[Array]:
+    for _ in range(_MOST_STARTS):
+        if start := enter(manifold.random(rng)):
+            return start
+    raise ValueError(
+        f"None of {_MOST_STARTS} random starts led into the model's class, which may be empty: "
+        "lower the penalty's kappa."
+    )
 
 
 def _climb(
-    function: ValueAndGradient, manifold: Product, w: list[Array], angles: Array
+    function: ValueAndGradient, manifold: Product, enter: Enter, w: list[Array], angles: Array
 ) -> tuple[float, list[Array]]:
     best = -np.inf, w
     velocity = [np.zeros_like(part) for part in w]
@@ -35,7 +57,7 @@ def _climb(
             best = value, w
         pushed = [_MOMENTUM * old + new for old, new in zip(velocity, gradient, strict=True)]
         velocity = manifold.tangent(w, pushed)
-        w = manifold.geodesic(w, [_direction(part) for part in velocity], angle)
+        w = enter(manifold.geodesic(w, [_direction(part) for part in velocity], angle)) or w
     return best
 
 

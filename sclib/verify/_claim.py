@@ -83,14 +83,19 @@ class Claim:
             "symbolic", text, lambda: _symbolic.check_inequality(smaller, larger, by), size=size
         )
 
-    def matches(self, text: str, derived: Any, model: Any, key: str, *, size: str = "") -> None:
-        """Check that ``model.bounds()[key]`` is the derived formula, and record that it is."""
-        self._step(
-            "symbolic",
-            text,
-            lambda: _symbolic.check_identity(derived, model.bounds()[key].expr),
-            size=size,
-        )
+    def matches(
+        self, text: str, derived: Any, model: Any, key: str, *arguments: Any, size: str = ""
+    ) -> None:
+        """Check that ``model.bounds()[key]`` is the derived formula, and record that it is.
+
+        Given ``arguments``, the bound is what the model's method ``key`` returns for them.
+        """
+
+        def check() -> None:
+            bound = getattr(model, key)(*arguments) if arguments else model.bounds()[key]
+            _symbolic.check_identity(derived, bound.expr)
+
+        self._step("symbolic", text, check, size=size)
         if (name := f"{type(model).__name__}.{key}") not in self._record["bounds"]:
             self._record["bounds"].append(name)
 

@@ -68,4 +68,4 @@ def test_statements_fall_due_with_their_chapter():
 
 
 def test_the_library_s_bounds_are_found():
-    assert {"Analysis.mr", "Dictionary.hc_beta"} <= set(rules.library_bounds())
+    assert {"Analysis.mr", "Dictionary.subgaussian_bound"} <= set(rules.library_bounds())

@@ -9,11 +9,14 @@ import pytest
 from sclib import measure, models
 from sclib.manifolds import NORMS, Oblique
 from sclib.models import Analysis, Dictionary
-from sclib.penalties import L1
+from sclib.penalties import L1, ElasticNet, KSparse, LpPower
 
 MODELS = [
     Dictionary(4, 6, L1(0.2)),
     Dictionary(4, 3, L1(0.5), radius=3),
+    Dictionary(4, 6, ElasticNet(0.2, 0.3), radius=2),
+    Dictionary(2, 3, LpPower(0.4, 1.5, 2), radius=0.5),
+    Dictionary(5, 4, KSparse(2, 0.05), radius=2),
     Analysis([(5, 3)], nu=30),
     Analysis([(5, 3)], nu=2, radius=0.5),
     Analysis([(3, 2), (5, 4)], nu=30, radius=2),
@@ -33,6 +36,15 @@ def factors(w):
 
 def rows(w):
     return [row for part in factors(w) for row in part]
+
+
+def nearby_members(model, time, rng):
+    manifold = model.manifold
+    while True:
+        w = manifold.random(rng)
+        v = manifold.geodesic(w, manifold.tangent(w, manifold.random(rng)), time)
+        if not isinstance(model, Dictionary) or (model.contains(w) and model.contains(v)):
+            return w, v
 
 
 def test_every_model_is_listed():
@@ -64,11 +76,10 @@ def test_gradient_against_finite_differences(model, rng):
 
 @each_model
 def test_range_and_lipschitz_constants(model, rng):
-    manifold, X = model.manifold, signals(model, 200, rng)
+    X = signals(model, 200, rng)
     constants = {norm: float(model.lipschitz(norm).constant) for norm in NORMS}
     for time in np.geomspace(1e-3, 2, 20):
-        w = manifold.random(rng)
-        v = manifold.geodesic(w, manifold.tangent(w, manifold.random(rng)), time)
+        w, v = nearby_members(model, time, rng)
         moves = [np.linalg.norm(a - b) for a, b in zip(rows(w), rows(v), strict=True)]
         losses = model.losses(w, X)
         change = np.abs(losses - model.losses(v, X)).max()

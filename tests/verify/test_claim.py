@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from sclib.models import Analysis
+from sclib.models import Analysis, Dictionary
+from sclib.penalties import L1
 from sclib.verify import CheckFailed, Claim
 
 
@@ -37,6 +38,15 @@ def test_matches_records_a_bound_only_if_it_is_the_same():
     assert claim.record()["bounds"] == ["Analysis.hc"]
     with pytest.raises(CheckFailed):
         claim.matches("", formula * 101 / 100, model, "hc")
+
+
+def test_matches_a_bound_that_takes_an_argument():
+    model, claim = Dictionary(2, 3, L1(1)), Claim("same", verdict="new")
+    formula = model.subgaussian_bound(2).expr
+    claim.matches("", formula, model, "subgaussian_bound", 2)
+    assert claim.record()["bounds"] == ["Dictionary.subgaussian_bound"]
+    with pytest.raises(CheckFailed):
+        claim.matches("", formula, model, "subgaussian_bound", 3)
 
 
 def test_display_escapes_text_and_carries_the_record():

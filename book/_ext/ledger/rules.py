@@ -24,7 +24,11 @@ _EXAMPLES: dict[str, Any] = {
 
 
 def library_bounds() -> list[str]:
-    return [f"{name}.{key}" for name in models.__all__ for key in _EXAMPLES[name].bounds()]
+    names = []
+    for name in models.__all__:
+        methods = [method for method in dir(_EXAMPLES[name]) if method.endswith("_bound")]
+        names += [f"{name}.{key}" for key in [*_EXAMPLES[name].bounds(), *methods]]
+    return names
 
 
 def chapter_of(page: str) -> int | None:

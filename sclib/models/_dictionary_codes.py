@@ -1,0 +1,50 @@
+"""The coder for each penalty, and a warning wherever its cost is only an upper estimate."""
+
+import warnings
+from math import comb
+
+from .. import _validate as check
+from .._validate import Array
+from ..coding import Codes, lasso, omp
+from ..coding._best_subset import best_subset
+from ..coding._power import convex_power, rugged_power
+from ..penalties import ElasticNet, KSparse, LpPower
+from ..penalties._codes import CodePenalty
+
+_MOST_SUPPORTS = 50_000
+_TRUSTED_GAP = 1e-8  # relative to the cost of the zero code
+
+
+def best_codes(signals: Array, atoms: Array, penalty: CodePenalty) -> Codes:
+    if isinstance(penalty, KSparse):
+        return _sparse_codes(signals, atoms, int(check.concrete("k", penalty.k)))
+    if isinstance(penalty, LpPower) and penalty._numbers[1:] != (1, 1):
+        return _power_codes(signals, atoms, *penalty._numbers)
+    ridge = check.concrete("ridge", penalty.ridge) if isinstance(penalty, ElasticNet) else 0.0
+    return lasso(signals, atoms, check.concrete("weight", penalty.weight), ridge=ridge)
+
+
+def _sparse_codes(signals: Array, atoms: Array, k: int) -> Codes:
+    if comb(len(atoms), k) <= _MOST_SUPPORTS:
+        return best_subset(signals, atoms, k)
+    _warn(
+        f"there are over {_MOST_SUPPORTS:,} ways to choose {k} of {len(atoms)} atoms, "
+        "so matching pursuit chose them"
+    )
+    return omp(signals, atoms, k, rule="residual")
+
+
+def _power_codes(signals: Array, atoms: Array, weight: float, p: float, q: float) -> Codes:
+    if min(p, q) < 1:
+        _warn(
+            f"with p={p} and q={q} the cost is not convex, so it is the best of many local minima"
+        )
+        return rugged_power(signals, atoms, weight, p, q)
+    codes = convex_power(signals, atoms, weight, p, q)
+    if not (codes.duality_gap <= _TRUSTED_GAP * (signals**2).sum(axis=1) / 2).all():
+        _warn(f"with p={p} and q={q}, round-off kept a duality gap open")
+    return codes
+
+
+def _warn(reason: str) -> None:
+    warnings.warn(f"Each loss is only an upper estimate: {reason}.", stacklevel=6)
