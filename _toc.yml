@@ -21,6 +21,8 @@ parts:
     chapters:
       - file: book/07-hoeffding-covering
       - file: book/08-mcdiarmid-rademacher
+      - file: book/09-dictionary-penalties
+      - file: book/10-dictionary-bounds
   - caption: Case studies
     numbered: 2
     chapters:
@@ -34,4 +36,5 @@ parts:
       - file: book/reference/ledger
       - file: book/reference/errata
       - file: book/reference/library
+      - file: book/reference/performance
       - file: book/reference/contributing
