@@ -138,9 +138,13 @@ def _is_ready(value: Any, dtype: DTypeLike | None) -> TypeGuard[Array]:
     return type(value) is np.ndarray and value.dtype == (np.float64 if dtype is None else dtype)
 
 
-def _converted(name: str, value: ArrayLike, dtype: DTypeLike | None) -> Array:
+def no_mask(name: str, value: object) -> None:
     if np.ma.is_masked(value):
         raise ValueError(f"{name} has masked entries: fill or drop them first.")
+
+
+def _converted(name: str, value: ArrayLike, dtype: DTypeLike | None) -> Array:
+    no_mask(name, value)
     try:
         raw = np.asarray(value)
         if raw.dtype.kind not in "biufO":

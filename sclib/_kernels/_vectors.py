@@ -48,6 +48,16 @@ def subtract_rows(
 
 
 @kernel
+def back_substitute(lower: NDArray, size: int, vector: NDArray) -> None:
+    """Overwrite vector[:size] with the y that solves y @ lower[:size, :size] = vector[:size]."""
+    for k in range(size - 1, -1, -1):
+        value = vector[k] / lower[k, k]
+        vector[k] = value
+        for earlier in range(k):
+            vector[earlier] -= value * lower[k, earlier]
+
+
+@kernel
 def largest_positive(scores: NDArray) -> int:
     """Return the index of the largest float64 score, or -1 if none is positive.
 

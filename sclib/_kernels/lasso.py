@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._vectors import dot, largest_positive, subtract_rows
+from ._vectors import back_substitute, dot, largest_positive, subtract_rows
 
 _ROUND_OFF = 1e-14  # a correlation this small, relative to |x| |atom|, is zero
 # So is this squared sine between an atom and the active span.
@@ -72,18 +72,6 @@ def _extend(
     if len(gram):
         return _extend_by_gram(gram, active, triangle, size)
     return _extend_by_qr(atoms[active[size]], basis, triangle, size)
-
-
-@kernel
-def _express(triangle: NDArray, size: int, mix: NDArray) -> None:
-    """Write the entering atom's projection as a mix of the active atoms."""
-    for k in range(size):
-        mix[k] = triangle[size, k]
-    for k in range(size - 1, -1, -1):
-        share = mix[k] / triangle[k, k]
-        mix[k] = share
-        for earlier in range(k):
-            mix[earlier] -= share * triangle[k, earlier]
 
 
 @kernel
@@ -147,7 +135,9 @@ def lasso(
             while True:
                 active[size], signs[size] = entering, sign
                 curvature = _extend(atoms, gram, active, basis, triangle, size)
-                _express(triangle, size, mix)
+                for k in range(size):
+                    mix[k] = triangle[size, k]
+                back_substitute(triangle, size, mix)  # the entering atom, in the active ones
                 step, leaving = excess / curvature if curvature > 0 else np.inf, -1
                 for k in range(size):
                     shrinking = sign * signs[k] * mix[k]

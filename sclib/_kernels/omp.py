@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._vectors import dot, largest_positive, subtract_rows
+from ._vectors import back_substitute, dot, largest_positive, subtract_rows
 
 _ROUND_OFF = 1e-14  # a correlation this small, relative to |x|, is zero
-_DEPENDENT = 1e-10  # so is this sine between an atom and the chosen span
+_DEPENDENT = 1e-8  # so is a combination of atoms this short, relative to its coefficients
 _CANCELLED = 1e-2  # below this squared sine, we stop trusting the Gram matrix
 
 
@@ -70,7 +70,7 @@ def omp(
     outside, scores = np.empty(d), np.empty(d)
 
     for i in range(len(signals)):
-        correlations, size = overlaps[i], 0
+        correlations, size, volume = overlaps[i], 0, 1.0
         for k in range(p):
             residual[k] = signals[i, k]
         for j in range(d):
@@ -96,8 +96,14 @@ def omp(
                     shares[k] += again[k]
                 subtract_rows(fresh.copy(), basis, in_order, again, size, fresh)
             sine = math.sqrt(dot(fresh, fresh))
-            if sine <= _DEPENDENT:
-                continue
+            for k in range(size):
+                triangle[size, k] = again[k] = shares[k]
+            # Atoms that span a fair volume are well conditioned, and need no test.
+            if volume * sine < 100 * _DEPENDENT:
+                back_substitute(triangle, size, again)
+                if sine <= _DEPENDENT * math.sqrt(1 + dot(again[:size], again[:size])):
+                    continue
+            volume *= sine
 
             stretch = 1 / sine
             coordinate = stretch * dot(fresh, residual)
@@ -105,8 +111,6 @@ def omp(
                 basis[size, k] = stretch * fresh[k]
                 residual[k] -= coordinate * stretch * fresh[k]
             misfit = dot(residual, residual)
-            for k in range(size):
-                triangle[size, k] = shares[k]
             triangle[size, size], chosen[size], coordinates[size] = sine, atom, coordinate
 
             if size + 1 < most:
@@ -118,9 +122,8 @@ def omp(
                 _rescore(along[size], coordinate, correlations, outside, by_residual, scores)
             size += 1
 
-        for k in range(size - 1, -1, -1):
-            value = coordinates[k] / triangle[k, k]
-            codes[i, chosen[k]] = value / lengths[chosen[k]]
-            for earlier in range(k):
-                coordinates[earlier] -= value * triangle[k, earlier]
-        costs[i] = misfit / 2
+        back_substitute(triangle, size, coordinates)
+        for k in range(size):
+            codes[i, chosen[k]] = coordinates[k] / lengths[chosen[k]]
+        subtract_rows(signals[i], atoms, chosen, coordinates, size, residual)
+        costs[i] = dot(residual, residual) / 2

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._vectors import dot
+from ._vectors import back_substitute, dot
 
 _STAGES = 13  # the blur falls tenfold at each
 _ROUND_OFF = 1e-15
@@ -63,10 +63,7 @@ def _solve(matrix: NDArray, vector: NDArray) -> None:
             else:
                 matrix[i, i] = math.sqrt(max(rest + floor, floor))
         vector[i] /= matrix[i, i]
-    for i in range(len(vector) - 1, -1, -1):
-        vector[i] /= matrix[i, i]
-        for j in range(i):
-            vector[j] -= matrix[i, j] * vector[i]
+    back_substitute(matrix, len(vector), vector)
 
 
 @kernel

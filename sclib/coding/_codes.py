@@ -37,6 +37,11 @@ class Codes:
 BlockCoder = Callable[[Array, Array, Array, Array], None]
 
 
+def refuse_overflow(square: float) -> None:
+    if not math.isfinite(square):
+        raise ValueError("The squares of the signals or atoms overflow float64: scale them down.")
+
+
 def code_in_blocks(
     coder: BlockCoder, signals: Array, d: int, n_jobs: int | None, *, certified: bool
 ) -> Codes:
@@ -50,6 +55,5 @@ def code_in_blocks(
         coder(block, values[rows], cost[rows], gap[rows])
 
     share_out(code_block, range(0, n, _SIGNALS_PER_BLOCK), check.threads("n_jobs", n_jobs))
-    if not math.isfinite(cost.max()):
-        raise ValueError("The squares of X or D overflow in float64: scale them down.")
+    refuse_overflow(cost.max())
     return Codes(values, cost, gap if certified else None)

@@ -24,7 +24,8 @@ def lasso(
 
     The method is an exact active set, in float64. Where several codes are optimal, it returns
     one whose atoms are independent. It warns if a duality gap exceeds a thousandth of its cost,
-    which happens when the weight is lost in the round-off of the signal.
+    which happens when the weight is lost in the round-off of the signal. The working memory is
+    that of a (d, d) matrix, except above 4,096 atoms without a ridge.
 
     Parameters
     ----------

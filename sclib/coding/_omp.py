@@ -22,7 +22,9 @@ def omp(
     """Fit each row x of X by least squares on a few atoms, which are chosen one at a time.
 
     The cost is |x - a @ D|^2 / 2. The choice is greedy, so other atoms, as few, may fit better.
-    The pursuit ends at the first stopping rule that is met, or when no atom can help.
+    The pursuit ends at the first stopping rule that is met, or when no atom can help. An
+    atom is passed over if it would raise the condition number of the fit above about 1e8.
+    The working memory is that of a (d, d) matrix.
 
     Parameters
     ----------

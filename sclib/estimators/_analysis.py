@@ -8,9 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from .. import _validate as check
@@ -18,11 +17,10 @@ from .._threads import one_blas_thread
 from .._validate import Array, Seed
 from ..models import Analysis
 from ..optim import AveragedArmijo, Result, RunningMeanStop, geometric_sgd
+from ._learner import Learner
 
-_DTYPES = [np.float64, np.float32]
 
-
-class AnalysisOperatorLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class AnalysisOperatorLearner(Learner):
     """Find unit filters whose responses to the signals are often near zero.
 
     The cost is the mean of sum_j log(1 + nu (W x)_j^2) over the signals, plus a rank and a
@@ -68,6 +66,8 @@ class AnalysisOperatorLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin,
         "cost" and the other keys of ``sclib.optim.Result.history``.
     """
 
+    _dtypes = (np.float64, np.float32)
+
     def __init__(
         self,
         shapes: Sequence[tuple[int, int]] | None = None,
@@ -101,17 +101,22 @@ class AnalysisOperatorLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin,
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn the operator from the rows of X. ``y`` is ignored."""
-        signals = validate_data(self, X, dtype=_DTYPES)
+        signals = self._training_data(X)
         model = self._describe(signals.shape[1])
         with one_blas_thread():
             result = self._descend(model, signals)
 
+        self._record_features(X)
         self._model = model
         self.factors_ = result.w
         self.components_ = reduce(np.kron, result.w).copy()
         self.history_ = result.history
         self.n_iter_ = len(result.history["cost"])
-        self._warn_if_unfinished(result)
+        if not result.history["step"].any():
+            message = "No line search succeeded, so the start was returned: lower step_size."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        elif self.tol > 0 and result.reason != "converged":
+            self._warn_unsettled()
         return self
 
     def transform(self, X: ArrayLike) -> Array:
@@ -129,10 +134,6 @@ class AnalysisOperatorLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin,
         check_is_fitted(self, "factors_")
         return Analysis(self._model.shapes, self._model.nu, radius)
 
-    def _like_training_data(self, X: ArrayLike) -> Array:
-        check_is_fitted(self, "factors_")
-        return validate_data(self, X, dtype=_DTYPES, reset=False)
-
     def _describe(self, p: int) -> Analysis:
         model = Analysis([(p, p)] if self.shapes is None else self.shapes, self.nu)
         if model.p != p:
@@ -142,8 +143,6 @@ class AnalysisOperatorLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin,
 
     def _descend(self, model: Analysis, signals: Array) -> Result:
         check.one_of("solver", self.solver, ("auto", "averaged_armijo"))
-        if self.callback is not None and not callable(self.callback):
-            raise check.refuse("callback", self.callback, "pass a function of (iteration, w)")
         rule, stop = AveragedArmijo(self.step_size), RunningMeanStop(self.tol)
         max_iter = check.count("max_iter", self.max_iter)
         batch_size = min(check.count("batch_size", self.batch_size), len(signals))
@@ -175,22 +174,6 @@ class AnalysisOperatorLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin,
         if self.init is None:
             return model.manifold.random(rng)
         return [check.unit_rows("init", f) for f in check.factors("init", self.init, model.shapes)]
-
-    def _warn_if_unfinished(self, result: Result) -> None:
-        if not result.history["step"].any():
-            message = "No line search succeeded, so the start was returned: lower step_size."
-        elif self.tol > 0 and result.reason != "converged":
-            message = (
-                f"The cost had not settled after max_iter={self.max_iter} iterations: "
-                "raise max_iter, or set tol=0 to ask for exactly that many."
-            )
-        else:
-            return
-        warnings.warn(message, ConvergenceWarning, stacklevel=3)
-
-    @property
-    def _n_features_out(self) -> int:
-        return len(self.components_)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -7,9 +7,8 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from .. import _validate as check
@@ -19,6 +18,7 @@ from ..coding import lasso
 from ..manifolds import Oblique
 from ..models import Dictionary
 from ..penalties import L1
+from ._learner import Learner
 from ._online import PATIENCE, OnlineDictionary
 
 _PROBE_SIZE = 2048  # the signals on which progress is judged
@@ -28,7 +28,7 @@ _JITTER = 0.01  # keeps starting atoms apart when signals repeat
 _STALLED = 1e-3  # a weight this small, relative to a typical signal, hardly moves the atoms
 
 
-class DictionaryLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class DictionaryLearner(Learner):
     """Find unit atoms D that lower the mean of min_a |x - a @ D|^2 / 2 + weight * |a|_1.
 
     Each iteration codes a mini-batch exactly, adds the codes to running sums in which older
@@ -51,8 +51,10 @@ class DictionaryLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
     max_iter : int
         The most mini-batches that ``fit`` uses. Reaching it warns, unless ``tol`` is 0.
     tol : float
-        ``fit`` scores 2,048 fixed training signals each time the number of iterations has
-        doubled, and stops when their cost has fallen by less than this fraction. 0 never stops.
+        ``fit`` scores 2,048 fixed training signals after 16 iterations, or after 20 signals for
+        each atom if that is later, and again each time the iterations have doubled. It stops when
+        their cost has fallen by less than this fraction, both of the cost itself and of its
+        saving over the zero code. 0 never stops.
     n_jobs : int, optional
         Threads for coding: None is one, and -1 all cores. The result does not depend on it.
     random_state : int, Generator or RandomState, optional
@@ -98,52 +100,57 @@ class DictionaryLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn a dictionary afresh from the rows of X. ``y`` is ignored."""
-        signals = validate_data(self, X)
+        signals = self._training_data(X)
         max_iter, tol = check.count("max_iter", self.max_iter), check.nonnegative("tol", self.tol)
-        batch_size = check.count("batch_size", self.batch_size)
+        size = min(check.count("batch_size", self.batch_size), len(signals))
         rng = check.generator("random_state", self.random_state)
         state = OnlineDictionary(self._start(signals, rng))
         probe = _draw(signals, _PROBE_SIZE, rng)
-        probe_costs: list[float] = []
         # Progress may pause while dead atoms wait to be replaced.
-        first_check = max(
-            _FIRST_CHECK, 2 * PATIENCE * len(state.atoms) // min(batch_size, len(signals))
-        )
-
-        def settled() -> bool:
-            return len(probe_costs) > 1 and probe_costs[-1] >= (1 - tol) * probe_costs[-2]
+        first_check = max(_FIRST_CHECK, 2 * PATIENCE * len(state.atoms) // size)
+        settled = False
 
         def batches() -> Iterator[Array]:
+            nonlocal settled
+            next_check, before = first_check, np.inf
             for done in range(1, max_iter + 1):
-                yield _draw(signals, batch_size, rng)
-                if tol > 0 and done == first_check * 2 ** len(probe_costs):
-                    codes = lasso(probe, state.atoms, self.weight, n_jobs=self.n_jobs)
-                    probe_costs.append(codes.cost.mean())
-                    if settled():
+                yield _draw(signals, size, rng)
+                if tol > 0 and done == next_check:
+                    cost = lasso(probe, state.atoms, self.weight, n_jobs=self.n_jobs).cost.mean()
+                    saving = max(_mean_square(probe) / 2 - cost, 0)
+                    if settled := before - cost <= tol * min(cost, saving):
                         return
+                    next_check, before = 2 * done, cost
 
-        self._learn(state, batches(), max_iter, _NO_HISTORY)
-        self._warn_if_unfinished(probe, tol == 0 or settled())
+        history = self._learn(state, batches(), max_iter, _NO_HISTORY)
+        self._record_features(X)
+        self._keep(state, history)
+        if not self._warn_of_scale(probe) and tol > 0 and not settled:
+            self._warn_unsettled()
         return self
 
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """Go on learning: pass once through X, in order, in mini-batches of ``batch_size``."""
+        signals, size = self._training_data(X), check.count("batch_size", self.batch_size)
         first = not hasattr(self, "_state")
-        signals = validate_data(self, X, reset=first)
-        size = check.count("batch_size", self.batch_size)
         if first:
             rng = check.generator("random_state", self.random_state)
-            state = OnlineDictionary(self._start(signals, rng))
-            history = _NO_HISTORY
+            state, past = OnlineDictionary(self._start(signals, rng)), _NO_HISTORY
         else:
+            signals = self._like_training_data(X)
             # A copy, so that an error or Ctrl-C leaves the learner as it was.
-            state, history = copy.deepcopy(self._state), self.history_
+            state, past = copy.deepcopy(self._state), self.history_
             if self.n_components not in (None, len(state.atoms)):
                 remedy = f"the dictionary has {len(state.atoms)} atoms; call fit to start afresh"
                 raise check.refuse("n_components", self.n_components, remedy)
         starts = range(0, len(signals), size)
         batches = (check.matrix("X", signals[start : start + size]) for start in starts)
-        self._learn(state, batches, len(starts), history)
+        history = self._learn(state, batches, len(starts), past)
+        if first:
+            self._record_features(X)
+        self._keep(state, history)
+        if state.seen >= PATIENCE * len(state.atoms):
+            self._warn_of_scale(check.matrix("X", signals[:_PROBE_SIZE]))
         return self
 
     def transform(self, X: ArrayLike) -> Array:
@@ -165,10 +172,6 @@ class DictionaryLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         d, p = self.components_.shape
         return Dictionary(p, d, L1(self._weight), radius)
 
-    def _like_training_data(self, X: ArrayLike) -> Array:
-        check_is_fitted(self, "components_")
-        return validate_data(self, X, reset=False)
-
     def _start(self, signals: Array, rng: np.random.Generator) -> Array:
         p = signals.shape[1]
         d = None if self.n_components is None else check.count("n_components", self.n_components)
@@ -186,10 +189,9 @@ class DictionaryLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
 
     def _learn(
         self, state: OnlineDictionary, batches: Iterable[Array], most: int, past: dict[str, Array]
-    ) -> None:
+    ) -> dict[str, Array]:
+        """Update ``state`` on each batch, and return the history, which goes on from ``past``."""
         weight = check.positive("weight", self.weight)
-        if self.callback is not None and not callable(self.callback):
-            raise check.refuse("callback", self.callback, "pass a function of (iteration, w)")
         log = []
         with one_blas_thread():
             for batch in tqdm(batches, total=most, disable=not self.verbose, unit="batch"):
@@ -197,17 +199,18 @@ class DictionaryLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
                 if self.callback is not None:
                     self.callback(len(past["cost"]) + len(log), state.atoms.copy())
         costs, replaced = zip(*log, strict=True)
-        self._state, self._weight = state, weight
-        self.components_ = state.atoms.copy()
-        self.history_ = {
+        return {
             "cost": np.append(past["cost"], costs),
             "replaced": np.append(past["replaced"], replaced),
         }
-        self.n_iter_ = len(self.history_["cost"])
 
-    def _warn_if_unfinished(self, probe: Array, settled: bool) -> None:
-        typical = np.sqrt((probe**2).sum(axis=1).mean())
-        d, p = self.components_.shape
+    def _keep(self, state: OnlineDictionary, history: dict[str, Array]) -> None:
+        self._state, self._weight = state, float(self.weight)
+        self.components_ = state.atoms.copy()
+        self.history_, self.n_iter_ = history, len(history["cost"])
+
+    def _warn_of_scale(self, signals: Array) -> bool:
+        typical, (d, p) = np.sqrt(_mean_square(signals)), self.components_.shape
         scale = f"weight={self._weight:g} beside signals of length about {typical:.3g}"
         if not self._state.gram.any():
             message = f"Every code was zero, so nothing was learned: lower {scale}."
@@ -216,18 +219,14 @@ class DictionaryLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
                 f"With {scale}, any dictionary fits almost exactly and the atoms hardly move: "
                 "raise the weight, or scale the signals down."
             )
-        elif not settled:
-            message = (
-                f"The cost had not settled after max_iter={self.max_iter} iterations: "
-                "raise max_iter, or set tol=0 to ask for exactly that many."
-            )
         else:
-            return
+            return False
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return True
 
-    @property
-    def _n_features_out(self) -> int:
-        return len(self.components_)
+
+def _mean_square(signals: Array) -> float:
+    return float(np.vdot(signals, signals)) / len(signals)
 
 
 def _draw(signals: Array, size: int, rng: np.random.Generator) -> Array:

@@ -8,6 +8,7 @@ import sympy as sp
 from numpy.typing import ArrayLike
 
 from .. import _validate as check
+from .._threads import one_blas_thread
 from .._validate import Array, Scalar
 from ..bounds import Bound, Lipschitz, gaussian_complexity, hc, hc_beta, hc_general, mr
 from ..bounds._concentrated import hc_subgaussian
@@ -95,7 +96,8 @@ class Dictionary:
         """Bound the uniform gap for every law with Pr[|x|^2 >= scale * t] <= exp(-t), t > 1.
 
         The signals need not be bounded, and ``radius`` plays no part. The bound is infinite until
-        n is some tens of times p * d. Chapter 10 has the formula and its side conditions.
+        n is large: for the usual penalties, some tens of times p * d. Chapter 10 has the formula
+        and its side conditions.
         """
         scale = check.exact_positive("scale", scale)
         moment = 1 + sp.gamma(2 * self.penalty._growth + 2)
@@ -124,8 +126,9 @@ class Dictionary:
         check.no_labels("y", y)
         atoms, signals = self._atoms(w), check.signals("X", X, self.p)
         losses = np.empty(len(signals))
-        for rows, _, codes in self._coded_blocks(atoms, signals):
-            losses[rows] = codes.cost
+        with one_blas_thread():
+            for rows, _, codes in self._coded_blocks(atoms, signals):
+                losses[rows] = codes.cost
         return losses
 
     def loss_and_gradient(
@@ -138,9 +141,10 @@ class Dictionary:
         atoms, signals = self._atoms(w), check.signals("X", X, self.p)
         weights = check.sample_weights(weights, len(signals))
         value, gradient = 0.0, np.zeros_like(atoms)
-        for rows, block, codes in self._coded_blocks(atoms, signals):
-            value += float(weights[rows] @ codes.cost)
-            gradient -= (codes.values.T * weights[rows]) @ (block - codes.values @ atoms)
+        with one_blas_thread():
+            for rows, block, codes in self._coded_blocks(atoms, signals):
+                value += float(weights[rows] @ codes.cost)
+                gradient -= (codes.values.T * weights[rows]) @ (block - codes.values @ atoms)
         return value, gradient
 
     def _coded_blocks(self, atoms: Array, signals: Array) -> Iterator[tuple[slice, Array, Codes]]:

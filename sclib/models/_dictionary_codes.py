@@ -3,10 +3,13 @@
 import warnings
 from math import comb
 
+import numpy as np
+
 from .. import _validate as check
 from .._validate import Array
 from ..coding import Codes, lasso, omp
 from ..coding._best_subset import best_subset
+from ..coding._codes import refuse_overflow
 from ..coding._power import convex_power, rugged_power
 from ..penalties import ElasticNet, KSparse, LpPower
 from ..penalties._codes import CodePenalty
@@ -16,6 +19,7 @@ _TRUSTED_GAP = 1e-8  # relative to the cost of the zero code
 
 
 def best_codes(signals: Array, atoms: Array, penalty: CodePenalty) -> Codes:
+    refuse_overflow(max(float(np.vdot(rows, rows)) for rows in (signals, atoms)))
     if isinstance(penalty, KSparse):
         return _sparse_codes(signals, atoms, int(check.concrete("k", penalty.k)))
     if isinstance(penalty, LpPower) and penalty._numbers[1:] != (1, 1):

@@ -72,6 +72,15 @@ def test_without_a_stopping_rule_it_projects_on_the_span(hard, rule):
 
 
 @each_rule
+def test_the_cost_is_that_of_the_code_on_very_coherent_atoms(rng, rule):
+    D = np.exp(-(np.subtract.outer(np.linspace(0, 1, 192), np.linspace(0, 1, 64)) ** 2) / 0.05)
+    X = rng.choice([-1, 1], (50, 64)) / 8
+    codes = omp(X, D, 32, rule=rule)
+    assert_allclose(codes.cost, ((X - codes.values @ D) ** 2).sum(axis=1) / 2, rtol=1e-6)
+    assert (codes.cost < omp(X, D, 4, rule=rule).cost).all()
+
+
+@each_rule
 @pytest.mark.parametrize("scale", [1e-8, 1, 1e8])
 def test_it_stops_once_the_fit_is_exact(rng, rule, scale):
     D, truth = Oblique(p=40, d=50).random(rng), np.zeros(50)

@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
 from sclib.coding import lasso
-from sclib.estimators import DictionaryLearner
+from sclib.estimators import AnalysisOperatorLearner, DictionaryLearner
 from sclib.manifolds import Oblique
 from sclib.models import Dictionary
 from sclib.penalties import L1
@@ -115,11 +115,34 @@ def test_more_atoms_than_signals(X):
 
 @pytest.mark.parametrize(
     ("settings", "scale", "message"),
-    [({"tol": 1e-3}, 1, "had not settled"), ({}, 255, "hardly move"), ({}, 0, "Every code")],
+    [({"tol": 1e-3}, 1, "not seen to settle"), ({}, 255, "hardly move"), ({}, 0, "Every code")],
 )
 def test_an_unfinished_fit_warns(X, settings, scale, message):
     with pytest.warns(ConvergenceWarning, match=message):
         learner(**settings).fit(scale * X)
+    if not settings:
+        with pytest.warns(ConvergenceWarning, match=message):
+            learner().partial_fit(scale * X)
+
+
+def test_it_goes_on_when_the_codes_save_little(rng):
+    truth = Oblique(p=32, d=32).random(rng)
+    X = (rng.uniform(size=(4000, 32)).argsort(axis=1) < 3) * rng.choice([-1, 1], (4000, 32)) @ truth
+    X /= np.linalg.norm(X, axis=1, keepdims=True)
+    stopped = DictionaryLearner(weight=0.6, random_state=0).fit(X)
+    longer = DictionaryLearner(weight=0.6, random_state=0, tol=0, max_iter=1000).fit(X)
+    assert 0.5 + stopped.score(X) > 0.95 * (0.5 + longer.score(X))
+
+
+@pytest.mark.parametrize("make", [DictionaryLearner, AnalysisOperatorLearner])
+def test_a_failed_fit_leaves_a_learner_as_it_was(X, make):
+    fitted = make(max_iter=3, tol=0).fit(X)
+    before = fitted.transform(X)
+    with pytest.raises(ValueError, match="masked"):
+        fitted.fit(np.ma.masked_greater(X, 0.9))
+    with pytest.raises(ValueError, match="init"):
+        fitted.set_params(init=np.eye(2)).fit(X[:, :4])
+    assert_array_equal(fitted.transform(X), before)
 
 
 @pytest.mark.parametrize("method", ["fit", "score"])

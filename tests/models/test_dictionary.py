@@ -146,6 +146,12 @@ def test_an_empty_class_is_reported(X, rng):
         Dictionary(2, 5, KSparse(3, 0.1))
 
 
+@pytest.mark.parametrize("penalty", [LpPower(1, 2, 1), KSparse(1, 1)])
+def test_overflow_is_refused(penalty, X):
+    with pytest.raises(ValueError, match="overflow"):
+        Dictionary(4, 2, penalty).losses(np.eye(2, 4), 1e160 * X)
+
+
 def test_losses_hold_only_a_block_of_codes(rng, peak_memory):
     X, D = rng.standard_normal((40_000, 4)).astype(np.float32), rng.standard_normal((9, 4))
     losses = Dictionary(4, 9, L1(1)).losses
