@@ -5,8 +5,8 @@ import pytest
 import sympy as sp
 
 from sclib import symbols
-from sclib.bounds import Bound, Lipschitz, hc, hc_beta, mr
-from sclib.manifolds import Oblique
+from sclib.bounds import Bound, Lipschitz, hc, hc_beta, hc_general, mr
+from sclib.manifolds import Oblique, Stiefel
 
 HC = hc(0.5, Lipschitz(5, "row"), Oblique(3, 4))
 
@@ -38,6 +38,12 @@ def test_sample_size_against_a_closed_form():
         assert bound.sample_size(eta, 0.01) == np.ceil((constant / eta) ** 2)
     huge = bound.sample_size(1e-20)
     assert type(huge) is int and bound(huge) <= 1e-20 < bound(huge - 1)
+
+
+def test_hc_general_waits_until_it_can_afford_a_coarse_net():
+    # With so small an L, beta is h, and the 1-net needs log n >= log C = log(3 pi) + pi.
+    bound = hc_general(1, Lipschitz(1e-6, "operator"), Stiefel(4, 2))
+    assert bound.sample_size(1e6) == np.ceil(3 * np.pi * np.exp(np.pi))
 
 
 def test_sample_size_skips_a_dip_before_the_bound_falls():

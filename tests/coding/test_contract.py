@@ -27,7 +27,7 @@ def test_threads_do_not_change_a_bit(coder, rng):
 @each_coder
 @pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int8])
 def test_working_memory_does_not_grow_with_n(coder, dtype, rng, peak_memory):
-    X, D = rng.integers(-2, 3, (40_000, 16)).astype(dtype), rng.standard_normal((5, 16))
+    X, D = rng.integers(-2, 3, (40_000, 100)).astype(dtype), rng.standard_normal((5, 100))
     result_per_signal = sum(
         part.nbytes for part in vars(coder(X[:1], D)).values() if part is not None
     )

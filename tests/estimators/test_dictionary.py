@@ -8,6 +8,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from sclib.coding import lasso
 from sclib.estimators import AnalysisOperatorLearner, DictionaryLearner
+from sclib.estimators._online import OnlineDictionary
 from sclib.manifolds import Oblique
 from sclib.models import Dictionary
 from sclib.penalties import L1
@@ -65,6 +66,18 @@ def test_dead_atoms_are_replaced(X, settings):
     assert fitted.history_["replaced"].sum() >= 6
     assert fitted.transform(X).any(axis=0).all()
     assert init[0].sum() == 0 and init[8].sum() == 8
+
+
+def test_replacing_an_atom_leaves_the_past_residuals_alone(X, rng):
+    state, past = OnlineDictionary(Oblique(p=6, d=4).random(rng)), rng.standard_normal((300, 4))
+    residuals = X - past @ state.atoms
+    state.gram, state.target, state.seen = past.T @ past, past.T @ X, 300
+    state.last_used[1:] = 300
+    assert state._replace_dead(X, past, 0.1) == 1
+    past[:, 0] = 0
+    assert_allclose(state.target - state.gram @ state.atoms, past.T @ residuals)
+    longest = residuals[np.linalg.norm(residuals, axis=1).argmax()]
+    assert_allclose(state.atoms[0], longest / np.linalg.norm(longest))
 
 
 def test_transform_score_and_model_use_the_fitted_weight(X):

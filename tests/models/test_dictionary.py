@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 from scipy import optimize
 
 from sclib import measure
-from sclib.coding import lasso, omp
+from sclib.coding import _power, lasso, omp
 from sclib.manifolds import Oblique
-from sclib.models import Dictionary, _dictionary_codes
+from sclib.models import Dictionary
 from sclib.penalties import L1, ElasticNet, KSparse, LpPower
 
 
@@ -72,10 +72,20 @@ def test_convex_losses_against_a_search(penalty, X, rng):
     assert_allclose(Dictionary(4, 2, penalty).losses(D, X), found, rtol=1e-6)
 
 
-def test_an_open_gap_warns(X, rng, monkeypatch):
-    monkeypatch.setattr(_dictionary_codes, "_TRUSTED_GAP", -1)
+@pytest.mark.parametrize(("p", "q"), [(1, 2), (1.5, 1), (3, 2.5)])
+def test_the_gap_exposes_a_poor_code(p, q, X, rng, monkeypatch):
+    D, model = Oblique(p=4, d=2).random(rng), Dictionary(4, 2, LpPower(0.2, p, q))
+    exact, descend = model.losses(D, X), _power._descend
+
+    def stop_short(*arguments, start):
+        values = 0.99 * descend(*arguments, start)[0]
+        return values, ((X - values @ D) ** 2).sum(axis=1) / 2 + model.penalty(values)
+
+    monkeypatch.setattr(_power, "_descend", stop_short)
+    poor = _power.convex_power(X, D, 0.2, p, q)
+    assert (poor.cost - poor.duality_gap <= exact + 1e-15).all() and poor.duality_gap.max() < 0.02
     with pytest.warns(UserWarning, match="only an upper estimate"):
-        Dictionary(4, 2, LpPower(0.2, 2, 1)).losses(np.eye(2, 4), X)
+        model.losses(D, X)
 
 
 @pytest.mark.parametrize(("p", "q"), [(0.5, 1), (0.5, 0.5), (0.9, 2), (1, 0.5), (2, 0.5)])
