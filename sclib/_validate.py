@@ -220,6 +220,13 @@ def unit_rows(name: str, rows: Array) -> Array:
     return scaled / np.linalg.norm(scaled, axis=1, keepdims=True)
 
 
+def directions(rows: Array) -> tuple[Array, Array]:
+    """Return the rows at length one, and what each was divided by. A zero row stays zero."""
+    lengths = np.hypot.reduce(rows, axis=1, initial=0)
+    lengths[lengths == 0] = 1
+    return rows / lengths[:, None], lengths
+
+
 def sample_weights(value: ArrayLike | None, n: int) -> Array:
     if value is None:
         return np.full(n, 1 / n)

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from .._validate import Array
+from .._validate import Array, directions
 from ._codes import Codes
 
 _DEPENDENT = 1e-10  # a singular value of unit atoms that is this small is zero
@@ -17,9 +17,8 @@ def supports(d: int, k: int) -> Array:
 
 
 def best_subset(signals: Array, atoms: Array, k: int) -> Codes:
-    lengths = np.linalg.norm(atoms, axis=1)
-    lengths[lengths == 0] = 1
-    units, choices = atoms / lengths[:, None], supports(len(atoms), k)
+    units, lengths = directions(atoms)
+    choices = supports(len(atoms), k)
 
     captured, winners = np.full(len(signals), -1.0), np.zeros(len(signals), dtype=int)
     for first in range(0, len(choices), _SUPPORTS_PER_BLOCK):

@@ -1,6 +1,5 @@
 """Orthogonal matching pursuit."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _validate as check
@@ -44,6 +43,7 @@ def omp(
 
     Examples
     --------
+    >>> import numpy as np
     >>> omp([[3, 1, 2]], np.eye(3), n_nonzero=2).values
     array([[3., 0., 2.]])
     """
@@ -55,9 +55,7 @@ def omp(
     enough = 0.0 if max_residual is None else check.nonnegative("max_residual", max_residual)
     by_residual = check.one_of("rule", rule, ("correlation", "residual")) == "residual"
 
-    lengths = np.hypot.reduce(atoms, axis=1, initial=0)
-    lengths[lengths == 0] = 1
-    units = atoms / lengths[:, None]
+    units, lengths = check.directions(atoms)
     columns = units.T.copy()  # BLAS packs this layout faster
 
     def coder(block: Array, values: Array, cost: Array, _: Array) -> None:

@@ -181,10 +181,9 @@ class DictionaryLearner(Learner):
             atoms = check.matrix("init", self.init, (d, p)).copy()
         blank = np.flatnonzero(~atoms.any(axis=1))
         if len(blank):
-            drawn = _draw(signals, len(blank), rng)
-            lengths = np.linalg.norm(drawn, axis=1, keepdims=True)
+            drawn, _ = check.directions(_draw(signals, len(blank), rng))
             atoms[blank] = _JITTER * Oblique(p, len(blank)).random(rng)
-            atoms[blank[: len(drawn)]] += drawn / np.where(lengths > 0, lengths, 1)
+            atoms[blank[: len(drawn)]] += drawn
         return check.unit_rows("init", atoms)
 
     def _learn(
