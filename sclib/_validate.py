@@ -196,16 +196,16 @@ def factors(
     name: str, value: Any, shapes: Sequence[tuple[int, int]], dtype: DTypeLike | None = np.float64
 ) -> list[Array]:
     """Return one matrix for each shape. A bare matrix stands for a list of one."""
-    if len(shapes) == 1 and _depth(value) <= 2:
+    if len(shapes) == 1 and depth(value) <= 2:
         return [matrix(name, value, shapes[0], dtype)]
-    if _depth(value) != 3 or len(value) != len(shapes):
+    if depth(value) != 3 or len(value) != len(shapes):
         raise refuse(name, value, f"pass a list of {len(shapes)} matrices of shapes {list(shapes)}")
     return [matrix(f"{name}[{i}]", value[i], shape, dtype) for i, shape in enumerate(shapes)]
 
 
-def _depth(value: Any) -> int:
+def depth(value: Any) -> int:
     if isinstance(value, list | tuple):
-        return 1 + (_depth(value[0]) if value else 0)
+        return 1 + (depth(value[0]) if value else 0)
     return np.ndim(value)
 
 
@@ -234,6 +234,17 @@ def sample_weights(value: ArrayLike | None, n: int) -> Array:
     if weights.shape != (n,):
         raise ValueError(f"weights has shape {weights.shape}: pass one for each of {n} signals.")
     return weights.copy()
+
+
+def labels(name: str, value: ArrayLike | None, n: int, q: int) -> Array:
+    """Return an (n, q) matrix. A vector stands for one column."""
+    wanted = f"one label of length {q} for each of the {n} signals"
+    if value is None:
+        raise refuse(name, value, f"this model is supervised; pass {wanted}")
+    clean = array(name, value)
+    if clean.shape != (n, q) and not (clean.shape == (n,) and q == 1):
+        raise ValueError(f"{name} has shape {clean.shape}: pass {wanted}.")
+    return clean.reshape(n, q)
 
 
 def no_labels(name: str, value: object) -> None:

@@ -1,7 +1,7 @@
 """Measurements to hold against the bounds.
 
-Each is a supremum found by ascent, so it is a lower estimate: it can refute a bound, but it
-cannot confirm one.
+Each is a supremum. For PCA it has a closed form, and its kind is "exact". For the other models it
+is found by ascent, and its kind is "lower": it can refute a bound, but it cannot confirm one.
 """
 
 import warnings
@@ -16,7 +16,7 @@ from . import _validate as check
 from ._threads import one_blas_thread
 from ._validate import Array, Seed
 from .manifolds import Oblique, Product
-from .models._protocol import Model
+from .models._protocol import Model, SearchSpace
 from .optim._ascent import maximise
 
 __all__ = ["Complexity", "Gap", "rademacher", "uniform_gap"]
@@ -51,6 +51,7 @@ def uniform_gap(
     y: ArrayLike | None = None,
     y_fresh: ArrayLike | None = None,
     restarts: int | None = None,
+    ascent: bool = False,
 ) -> Gap:
     """Search the model's class for the largest difference of mean loss between two samples.
 
@@ -63,18 +64,20 @@ def uniform_gap(
     model : a model of ``sclib.models``
     X, X_fresh : (n, p) and (m, p) arrays
     rng : Generator or seed
-    y, y_fresh : arrays, optional
-        Labels, for a model that takes them.
+    y, y_fresh : (n, q) and (m, q) arrays, optional
+        Labels, for ``Supervised``.
     restarts : int, optional
         Random starts for each sign of the difference; each costs 100 passes over both samples.
         The default is 8 for an analysis operator, and falls to 1 for a large dictionary.
+    ascent : bool
+        Search even where there is a closed form, to see how near the search comes. That of PCA
+        takes the eigenvectors of a (p, p) matrix.
     """
-    check.no_labels("y", y)
-    check.no_labels("y_fresh", y_fresh)
     sample = check.matrix("X", X, (None, model.p))
     fresh = check.matrix("X_fresh", X_fresh, (None, model.p))
-    generator = check.generator("rng", rng)
     n, m = len(sample), len(fresh)
+    labels = _labels(model, "y", y, n), _labels(model, "y_fresh", y_fresh, m)
+    search = _Search(model, restarts, ascent, rng)
     if m < _FRESH_PER_SIGNAL * n:
         warnings.warn(
             f"X_fresh has {m} signals, so its own noise inflates the gap: "
@@ -82,10 +85,11 @@ def uniform_gap(
             stacklevel=2,
         )
     signals = np.concatenate([sample, fresh])
+    both = None if y is None else np.concatenate(labels)
     weights = np.concatenate([np.full(n, 1 / n), np.full(m, -1 / m)])
-    found = [_supremum(model, signals, sign * weights, restarts, generator) for sign in (1, -1)]
-    value, w = max(found, key=lambda pair: pair[0])
-    return Gap(abs(value), w, "lower")
+    found = [search.supremum(signals, both, sign * weights) for sign in (1, -1)]
+    best = max(found, key=lambda gap: gap.value)
+    return Gap(abs(best.value), best.w, best.kind)
 
 
 def rademacher(
@@ -103,28 +107,41 @@ def rademacher(
     the loss that does not depend on w. The interval is Student's, over ``pairs`` such pairs; it
     accounts for the signs, not for what the ascent misses. See ``uniform_gap`` for the rest.
     """
-    check.no_labels("y", y)
     signals = check.matrix("X", X, (None, model.p))
-    pairs, generator = check.count("pairs", pairs, minimum=2), check.generator("rng", rng)
-    suprema = [
-        [_supremum(model, signals, side * weights, restarts, generator)[0] for side in (1, -1)]
-        for weights in generator.choice([-1, 1], size=(pairs, len(signals))) / len(signals)
-    ]
-    draws = np.mean(suprema, axis=1)
+    labels, pairs = _labels(model, "y", y, len(signals)), check.count("pairs", pairs, minimum=2)
+    search = _Search(model, restarts, False, rng)
+    draws = np.zeros(pairs)
+    for pair, signs in enumerate(search.rng.choice([-1, 1], size=(pairs, len(signals)))):
+        for side in (1, -1):
+            found = search.supremum(signals, labels, side * signs / len(signals))
+            draws[pair] += found.value / 2
     value, margin = float(draws.mean()), float(stats.t.ppf(0.975, pairs - 1) * stats.sem(draws))
-    return Complexity(value, (value - margin, value + margin), "lower")
+    return Complexity(value, (value - margin, value + margin), found.kind)
 
 
-@one_blas_thread()
-def _supremum(
-    model: Model, signals: Array, weights: Array, restarts: int | None, rng: np.random.Generator
-) -> tuple[float, Any]:
-    space = model._search_space(signals, weights)
-    if restarts is None:
+def _labels(model: Model, name: str, value: ArrayLike | None, n: int) -> Any:
+    if hasattr(model, "q"):
+        return check.labels(name, value, n, model.q)
+    check.no_labels(name, value)
+    return None
+
+
+class _Search:
+    def __init__(self, model: Model, restarts: int | None, ascent: bool, rng: Seed) -> None:
+        self.model, self.ascent, self.rng = model, ascent, check.generator("rng", rng)
+        self.restarts = None if restarts is None else check.count("restarts", restarts)
+
+    @one_blas_thread()
+    def supremum(self, signals: Array, labels: Array | None, weights: Array) -> Gap:
+        """Find the largest weighted sum of losses."""
+        space = self.model._search_space(signals, labels, weights)
+        solve = None if self.ascent else space.solve
+        w = solve() if solve else space.lift(self._climb(space))
+        value = float(weights @ self.model.losses(w, signals, y=labels))
+        return Gap(value, w, "exact" if solve else "lower")
+
+    def _climb(self, space: SearchSpace) -> list[Array]:
         # Good and bad rows average out, so starts differ less the more rows there are.
-        restarts = int(np.clip(32 // sum(d for d, _ in space.shapes), 1, 8))
-    manifold = Product([Oblique(p, d) for d, p in space.shapes])
-    restarts = check.count("restarts", restarts)
-    _, best = maximise(space.value_and_gradient, manifold, space.enter, restarts, rng)
-    w = space.lift(best)
-    return float(weights @ model.losses(w, signals)), w
+        restarts = self.restarts or int(np.clip(32 // sum(d for d, _ in space.shapes), 1, 8))
+        manifold = Product([Oblique(p, d) for d, p in space.shapes])
+        return maximise(space.value_and_gradient, manifold, space.enter, restarts, self.rng)[1]

@@ -5,8 +5,8 @@ import pytest
 
 from sclib import measure
 from sclib.manifolds import Oblique
-from sclib.models import Analysis, Dictionary
-from sclib.penalties import L1
+from sclib.models import PCA, Analysis, Dictionary, Supervised
+from sclib.penalties import L1, ElasticNet
 
 ANGLES = np.linspace(0, np.pi, 4001)
 CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
@@ -46,6 +46,49 @@ def test_rademacher_against_every_pattern_of_signs(rng):
     low, high = estimate.interval
     assert low < estimate.value < high
     assert abs(estimate.value - exact) < high - low < 0.25 * exact
+
+
+def test_the_gap_of_pca_against_a_grid(rng):
+    X, fresh = rng.standard_normal((15, 2)), rng.standard_normal((150, 2))
+    on_grid = np.abs(((X @ CIRCLE.T) ** 2).mean(axis=0) - ((fresh @ CIRCLE.T) ** 2).mean(axis=0))
+    gap = measure.uniform_gap(PCA(2, 1), X, fresh, rng)
+    assert (gap.value, gap.kind) == (pytest.approx(on_grid.max() / 2, rel=1e-6), "exact")
+
+
+@pytest.mark.parametrize("d", [1, 3, 6])
+@pytest.mark.parametrize("stretch", [0.3, 3])  # so that either sign of the gap wins
+def test_the_ascent_meets_the_closed_form_from_below(rng, d, stretch):
+    X, fresh = stretch * rng.standard_normal((20, 7)), rng.standard_normal((200, 7))
+    exact, found = (measure.uniform_gap(PCA(7, d), X, fresh, rng, ascent=a) for a in (False, True))
+    assert found.kind == "lower" and 0.9999 < found.value / exact.value <= 1 + 1e-12
+    for gap in (exact, found):
+        np.testing.assert_allclose(gap.w @ gap.w.T, np.eye(d), atol=1e-12)
+
+
+def test_rademacher_of_pca_has_exact_suprema(rng):
+    X, signs = Oblique(2, 7).random(rng), np.array(list(itertools.product([-1, 1], repeat=7)))
+    exact = (signs @ (X @ CIRCLE.T) ** 2).max(axis=1).mean() / 14
+    estimate = measure.rademacher(PCA(2, 1), X, rng, pairs=400)
+    low, high = estimate.interval
+    assert estimate.kind == "exact" and abs(estimate.value - exact) < high - low < 0.1 * exact
+
+
+def test_labelled_measurements_against_a_grid(rng):
+    model = Supervised(2, 1, 1, ElasticNet(0.1, 0.25), label_radius=1)
+    X, y = Oblique(2, 66).random(rng), rng.uniform(-1, 1, 66)
+    responses = X @ np.vstack([CIRCLE, -CIRCLE]).T
+    losses = (y[:, None] - (responses - np.clip(responses, -0.1, 0.1)) / 1.5) ** 2
+    gap = measure.uniform_gap(model, X[:6], X[6:], rng, y=y[:6], y_fresh=y[6:])
+    on_grid = np.abs(losses[:6].mean(axis=0) - losses[6:].mean(axis=0)).max()
+    assert gap.value == pytest.approx(on_grid, rel=1e-4)
+    signs = np.array(list(itertools.product([-1, 1], repeat=6)))
+    exact = (signs @ losses[:6]).max(axis=1).mean() / 6
+    estimate = measure.rademacher(model, X[:6], rng, y=y[:6], pairs=12, restarts=2)
+    assert abs(estimate.value - exact) < np.ptp(estimate.interval) < exact
+    with pytest.raises(ValueError, match="y_fresh=None"):
+        measure.uniform_gap(model, X[:6], X[6:], rng, y=y[:6])
+    with pytest.raises(ValueError, match="y has shape"):
+        measure.uniform_gap(model, X[:6], X[6:], rng, y=y[6:], y_fresh=y[:6])
 
 
 def test_a_seed_fixes_the_result(rng):

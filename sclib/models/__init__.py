@@ -6,5 +6,7 @@ SymPy symbols, which makes ``bounds()[key].expr`` the general formula.
 
 from ._analysis import Analysis
 from ._dictionary import Dictionary
+from ._pca import PCA
+from ._supervised import Supervised
 
-__all__ = ["Analysis", "Dictionary"]
+__all__ = ["PCA", "Analysis", "Dictionary", "Supervised"]

@@ -1,4 +1,4 @@
-"""Co-sparse analysis operators, unstructured or separable (chapter 12)."""
+"""Co-sparse analysis operators, unstructured or separable (chapters 12 and 13)."""
 
 import math
 from collections.abc import Sequence
@@ -106,9 +106,10 @@ class Analysis:
         return cost.losses(factors, signals, self._nu)
 
     def loss_and_gradient(
-        self, w: Any, X: ArrayLike, *, weights: ArrayLike | None = None
+        self, w: Any, X: ArrayLike, *, y: ArrayLike | None = None, weights: ArrayLike | None = None
     ) -> tuple[float, list[Array]]:
         """Return the mean loss, or the sum under ``weights``, and each factor's gradient."""
+        check.no_labels("y", y)
         factors, signals = check.factors("w", w, self.shapes), self._signals(X)
         weights = check.sample_weights(weights, len(signals))
         return cost.loss_and_gradient(factors, signals, weights, self._nu)
@@ -133,7 +134,7 @@ class Analysis:
     def _signals(self, X: ArrayLike) -> Array:
         return check.matrix("X", X, (None, self.p))
 
-    def _search_space(self, signals: Array, weights: Array) -> SearchSpace:
+    def _search_space(self, signals: Array, labels: None, weights: Array) -> SearchSpace:
         # The loss is a sum over filters, so the best operator repeats the best single filter.
         def repeat(rows: list[Array]) -> list[Array]:
             return [np.repeat(row, d, 0) for row, (d, _) in zip(rows, self.shapes, strict=True)]

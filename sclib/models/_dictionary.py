@@ -16,11 +16,11 @@ from ..coding import Codes
 from ..manifolds import Oblique
 from ..penalties import KSparse
 from ..penalties._codes import CodePenalty
+from ._blocks import blocks
 from ._dictionary_codes import best_codes
 from ._protocol import SearchSpace
 from ._restricted import RestrictedClass
 
-_SIGNALS_PER_BLOCK = 2048  # whose codes are held at once
 _UNIT_LENGTH = 1e-6  # the tolerance; float32 atoms meet it
 
 
@@ -132,12 +132,18 @@ class Dictionary:
         return losses
 
     def loss_and_gradient(
-        self, w: ArrayLike, X: ArrayLike, *, weights: ArrayLike | None = None
+        self,
+        w: ArrayLike,
+        X: ArrayLike,
+        *,
+        y: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
     ) -> tuple[float, Array]:
         """Return the mean loss, or the sum under ``weights``, and its Euclidean gradient in w.
 
         Where a signal has several optimal codes the loss may have a kink; one of them is used.
         """
+        check.no_labels("y", y)
         atoms, signals = self._atoms(w), check.signals("X", X, self.p)
         weights = check.sample_weights(weights, len(signals))
         value, gradient = 0.0, np.zeros_like(atoms)
@@ -148,9 +154,7 @@ class Dictionary:
         return value, gradient
 
     def _coded_blocks(self, atoms: Array, signals: Array) -> Iterator[tuple[slice, Array, Codes]]:
-        for first in range(0, len(signals), _SIGNALS_PER_BLOCK):
-            rows = slice(first, first + _SIGNALS_PER_BLOCK)
-            block = check.matrix("X", signals[rows])
+        for rows, block in blocks(signals):
             yield rows, block, best_codes(block, atoms, self.penalty)
 
     def _atoms(self, w: ArrayLike) -> Array:
@@ -162,7 +166,7 @@ class Dictionary:
         k, kappa = check.concrete("k", self.penalty.k), check.concrete("kappa", self.penalty.kappa)
         return RestrictedClass(self.d, int(k), kappa)
 
-    def _search_space(self, signals: Array, weights: Array) -> SearchSpace:
+    def _search_space(self, signals: Array, labels: None, weights: Array) -> SearchSpace:
         restricted = self._restricted_class()
 
         def value_and_gradient(parts: list[Array]) -> tuple[float, list[Array]]:

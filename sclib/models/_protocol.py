@@ -13,16 +13,20 @@ from ..manifolds import Manifold
 class SearchSpace(NamedTuple):
     """A function of matrices with unit rows; ``lift`` turns its maximiser into a model's.
 
-    ``enter`` moves a point into the model's class, or returns None if it cannot.
+    ``enter`` moves a point into the model's class, or returns None if it cannot. ``solve``, where
+    there is one, returns the model's maximiser in closed form.
     """
 
     shapes: list[tuple[int, int]]
     value_and_gradient: Callable[[list[Array]], tuple[float, list[Array]]]
     lift: Callable[[list[Array]], Any]
     enter: Callable[[list[Array]], list[Array] | None] = list
+    solve: Callable[[], Any] | None = None
 
 
 class Model(Protocol):
+    """A model that takes labels also has ``q``, their length."""
+
     @property
     def p(self) -> Any: ...
     @property
@@ -31,8 +35,8 @@ class Model(Protocol):
     def bounds(self) -> dict[str, Bound]: ...
     def losses(self, w: Any, X: ArrayLike, *, y: ArrayLike | None = None) -> Array: ...
     def loss_and_gradient(
-        self, w: Any, X: ArrayLike, *, weights: ArrayLike | None = None
+        self, w: Any, X: ArrayLike, *, y: ArrayLike | None = None, weights: ArrayLike | None = None
     ) -> tuple[float, Any]: ...
 
-    def _search_space(self, signals: Array, weights: Array) -> SearchSpace:
+    def _search_space(self, signals: Array, labels: Any, weights: Array) -> SearchSpace:
         """Where to look for the largest weighted sum of losses over validated signals."""

@@ -8,7 +8,7 @@ import pytest
 
 from sclib import measure, models
 from sclib.manifolds import NORMS, Oblique
-from sclib.models import Analysis, Dictionary
+from sclib.models import PCA, Analysis, Dictionary, Supervised
 from sclib.penalties import L1, ElasticNet, KSparse, LpPower
 
 MODELS = [
@@ -21,21 +21,44 @@ MODELS = [
     Analysis([(5, 3)], nu=2, radius=0.5),
     Analysis([(3, 2), (5, 4)], nu=30, radius=2),
     Analysis([(3, 2), (2, 3), (5, 4)], nu=10),
+    PCA(5, 2),
+    PCA(4, 3, radius=3),
+    Supervised(4, 6, 3, ElasticNet(0.1, 0.05), label_radius=2),
+    Supervised(3, 2, 1, ElasticNet(0.02, 1), label_radius=30, radius=4),
+    Supervised(4, 3, 2, ElasticNet(0.05, 2), label_radius=0.01, radius=0.5),
 ]
 CASES = json.loads(Path(__file__).with_name("reference-values.json").read_text())["cases"]
 each_model = pytest.mark.parametrize("model", MODELS)
 
 
-def signals(model, n, rng):
-    return model.radius * Oblique(model.p, n).random(rng)
+def sample(model, n, rng):
+    """Signals, and labels if the model takes them, at the greatest length that it allows."""
+    X = model.radius * Oblique(model.p, n).random(rng)
+    return X, model.label_radius * Oblique(model.q, n).random(rng) if hasattr(model, "q") else None
 
 
 def factors(w):
     return w if isinstance(w, list) else [w]
 
 
+def part_by_part(function, *points):
+    parts = list(map(function, *map(factors, points)))
+    return parts if isinstance(points[0], list) else parts[0]
+
+
 def rows(w):
     return [row for part in factors(w) for row in part]
+
+
+def distance(w, v, norm):
+    moves = factors(part_by_part(np.subtract, w, v))
+    if norm == "operator":
+        return max(np.linalg.norm(move, 2) for move in moves)
+    return {"row": max, "frobenius": np.linalg.norm}[norm](list(map(np.linalg.norm, rows(moves))))
+
+
+def in_class(model, *points):
+    return not isinstance(model, Dictionary) or all(map(model.contains, points))
 
 
 def nearby_members(model, time, rng):
@@ -43,8 +66,36 @@ def nearby_members(model, time, rng):
     while True:
         w = manifold.random(rng)
         v = manifold.geodesic(w, manifold.tangent(w, manifold.random(rng)), time)
-        if not isinstance(model, Dictionary) or (model.contains(w) and model.contains(v)):
+        if in_class(model, w, v):
             return w, v
+
+
+def steepest(gradient, norm):
+    """The move of length one in this norm that gains the most."""
+    if norm == "operator":
+        left, singular, right = np.linalg.svd(gradient, full_matrices=False)
+        return left * (singular > 1e-9 * singular[0]) @ right
+    lengths = np.linalg.norm(gradient, axis=1, keepdims=True)
+    return gradient / np.where(lengths > 0, lengths, 1) if norm == "row" else gradient
+
+
+def attack(model, score, rng, steps=250):
+    """Climb over the parameter, one signal and its label. Return the highest score seen."""
+    manifold, best = model.manifold, 0.0
+    w, (x, y) = nearby_members(model, 1, rng)[0], sample(model, 1, rng)
+
+    def shaken(point, other, size):
+        if point is None:
+            return None
+        mixed = point + size * other
+        return mixed * np.linalg.norm(point) / np.linalg.norm(mixed)
+
+    for size in np.geomspace(2, 0.02, steps) * rng.uniform(size=steps):
+        v = manifold.geodesic(w, manifold.tangent(w, manifold.random(rng)), size)
+        data = [shaken(*pair, size) for pair in zip((x, y), sample(model, 1, rng), strict=True)]
+        if in_class(model, v) and (value := score(v, *data)) >= best:
+            best, w, (x, y) = value, v, data
+    return best
 
 
 def test_every_model_is_listed():
@@ -54,7 +105,9 @@ def test_every_model_is_listed():
 @pytest.mark.parametrize("case", CASES)
 def test_bounds_against_reference_values(case):
     parameters = dict(case["parameters"])
-    if "weight" in parameters:
+    if "ridge" in parameters:
+        parameters["penalty"] = ElasticNet(parameters.pop("weight"), parameters.pop("ridge"))
+    elif "weight" in parameters:
         parameters["penalty"] = L1(parameters.pop("weight"))
     bounds = getattr(models, case["model"])(**parameters).bounds()
     values = {key: bound(case["n"], case["delta"]) for key, bound in bounds.items()}
@@ -63,50 +116,79 @@ def test_bounds_against_reference_values(case):
 
 @each_model
 def test_gradient_against_finite_differences(model, rng):
-    manifold, X, weights = model.manifold, signals(model, 700, rng), rng.standard_normal(700)
+    manifold, (X, y), weights = model.manifold, sample(model, 700, rng), rng.standard_normal(700)
     w = manifold.random(rng)
     direction = manifold.tangent(w, manifold.random(rng))
-    value, gradient = model.loss_and_gradient(w, X, weights=weights)
-    ahead, behind = (model.losses(manifold.geodesic(w, direction, t), X) for t in (1e-6, -1e-6))
+    value, gradient = model.loss_and_gradient(w, X, y=y, weights=weights)
+    ahead, behind = (
+        model.losses(manifold.geodesic(w, direction, t), X, y=y) for t in (1e-6, -1e-6)
+    )
     slope = sum(map(np.dot, rows(gradient), rows(direction)))
-    assert value == pytest.approx(weights @ model.losses(w, X))
+    assert value == pytest.approx(weights @ model.losses(w, X, y=y))
     assert slope == pytest.approx(weights @ (ahead - behind) / 2e-6, rel=1e-5)
-    assert model.loss_and_gradient(w, X)[0] == pytest.approx(model.losses(w, X).mean())
+    assert model.loss_and_gradient(w, X, y=y)[0] == pytest.approx(model.losses(w, X, y=y).mean())
 
 
 @each_model
-def test_range_and_lipschitz_constants(model, rng):
-    X = signals(model, 200, rng)
+def test_range_and_lipschitz_constants_near_and_far(model, rng):
+    X, y = sample(model, 200, rng)
     constants = {norm: float(model.lipschitz(norm).constant) for norm in NORMS}
     for time in np.geomspace(1e-3, 2, 20):
         w, v = nearby_members(model, time, rng)
-        moves = [np.linalg.norm(a - b) for a, b in zip(rows(w), rows(v), strict=True)]
-        losses = model.losses(w, X)
-        change = np.abs(losses - model.losses(v, X)).max()
+        losses = model.losses(w, X, y=y)
+        change = np.abs(losses - model.losses(v, X, y=y)).max()
         assert losses.min() >= 0 and losses.max() <= model.bounds()["hc"].trivial * (1 + 1e-12)
-        assert change <= constants["row"] * max(moves)
-        pairs = zip(factors(w), factors(v), strict=True)
-        assert change <= constants["operator"] * max(np.linalg.norm(a - b, 2) for a, b in pairs)
-        assert change <= constants["frobenius"] * np.linalg.norm(moves)
+        assert all(change <= constants[norm] * distance(w, v, norm) for norm in NORMS)
+
+
+@each_model
+def test_the_range_under_attack(model, rng):
+    highest = attack(model, lambda w, x, y: model.losses(w, x, y=y)[0], rng)
+    assert 0.5 < highest / model.bounds()["hc"].trivial <= 1 + 1e-12
+
+
+@each_model
+@pytest.mark.parametrize("norm", NORMS)
+def test_the_lipschitz_constant_under_attack(model, norm, rng):
+    manifold = model.manifold
+
+    def slope(w, x, y):
+        loss, gradient = model.loss_and_gradient(w, x, y=y)
+        move = part_by_part(lambda part: steepest(part, norm), manifold.tangent(w, gradient))
+        move = manifold.tangent(w, move)
+        if (length := np.sqrt(manifold.squared_length(move))) < 1e-12:
+            return 0.0
+        v = manifold.geodesic(w, move, 1e-5 / length)
+        change = abs(model.losses(v, x, y=y)[0] - loss)
+        return change / distance(w, v, norm) if in_class(model, v) else 0.0
+
+    lipschitz = model.lipschitz(norm)
+    reached = attack(model, slope, rng) / float(lipschitz.constant)
+    assert lipschitz.norm == norm and reached <= 1 + 1e-9
+    # An attack that found nothing would prove nothing. PCA's constants are the best possible.
+    assert reached > (0.99 if isinstance(model, PCA) else 0.1)
 
 
 @each_model
 def test_bounds_lie_above_a_measured_gap(model, rng):
-    X, fresh = signals(model, 100, rng), signals(model, 1000, rng)
-    gap = measure.uniform_gap(model, X, fresh, rng, restarts=1)
+    (X, y), (fresh, y_fresh) = sample(model, 100, rng), sample(model, 1000, rng)
+    gap = measure.uniform_gap(model, X, fresh, rng, y=y, y_fresh=y_fresh, restarts=1)
+    at_w = model.losses(gap.w, X, y=y).mean() - model.losses(gap.w, fresh, y=y_fresh).mean()
+    assert gap.value == pytest.approx(abs(at_w))
     assert 0 < gap.value < min(bound(100) for bound in model.bounds().values())
 
 
 @each_model
-def test_bad_data_is_refused(model, rng):
-    w, X = model.manifold.random(rng), signals(model, 7, rng)
+@pytest.mark.parametrize("method", ["losses", "loss_and_gradient"])
+def test_bad_data_is_refused(model, method, rng):
+    w, (X, y), call = model.manifold.random(rng), sample(model, 7, rng), getattr(model, method)
     for arguments, message in [((w, X.T), "X has shape"), ((w, X * np.nan), "X contains NaN")]:
         with pytest.raises(ValueError, match=message):
-            model.losses(*arguments)
+            call(*arguments, y=y)
     with pytest.raises(ValueError, match="^w"):
-        model.losses(X, X)
-    with pytest.raises(ValueError, match="unsupervised"):
-        model.losses(w, X, y=np.ones(7))
+        call(X, X, y=y)
+    with pytest.raises(ValueError, match="is unsupervised" if y is None else "is supervised"):
+        call(w, X, y=np.ones(7) if y is None else None)
 
 
 def test_a_description_may_be_of_any_size():
@@ -115,6 +197,10 @@ def test_a_description_may_be_of_any_size():
         0.5 * np.sqrt(2.0**60 * np.log(3e15) / 2e30)
     )
     assert Analysis([(side, side)] * 3).bounds()["mr"].trivial == pytest.approx(2**90 * np.log(501))
+    assert PCA(side, side // 2).bounds()["hc"](10**30) == pytest.approx(
+        0.5 * np.sqrt(3 * 2.0**57 * np.log(3e15 * np.pi * np.exp(np.pi)) / 2e30)
+    )
+    assert np.isfinite(Supervised(side, side, side, ElasticNet(1, 1), 1).bounds()["mr"](10**30))
 
 
 @pytest.mark.parametrize(
@@ -127,6 +213,13 @@ def test_a_description_may_be_of_any_size():
         (lambda: Analysis([]), "list of"),
         (lambda: Analysis([(3, -2)]), r"shapes\[0\]\[1\]=-2"),
         (lambda: Analysis([(3, 2)], nu=np.inf), "nu=inf"),
+        (lambda: PCA(3, 4), "d=4"),
+        (lambda: PCA(3, 2, radius=-1), "radius=-1"),
+        (lambda: PCA(3, 2).subgaussian_bound(0), "scale=0"),
+        (lambda: Supervised(2, 3, 0, ElasticNet(1, 1), 1), "q=0"),
+        (lambda: Supervised(2, 3, 1, ElasticNet(1, 0), 1), "ridge above 0"),
+        (lambda: Supervised(2, 3, 1, L1(1), 1), "ridge above 0"),
+        (lambda: Supervised(2, 3, 1, ElasticNet(1, 1), np.nan), "label_radius=nan"),
     ],
 )
 def test_impossible_parameters(call, message):

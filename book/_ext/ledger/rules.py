@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sclib import models
-from sclib.penalties import L1
+from sclib.penalties import L1, ElasticNet
 from sclib.verify._claim import MACHINE_CHECKED
 
 Record = dict[str, Any]
@@ -20,6 +20,8 @@ _TOOL_CHAPTERS = (4, 5, 6)
 _EXAMPLES: dict[str, Any] = {
     "Analysis": models.Analysis([(3, 2)]),
     "Dictionary": models.Dictionary(2, 3, L1(0.1)),
+    "PCA": models.PCA(3, 2),
+    "Supervised": models.Supervised(2, 3, 1, ElasticNet(0.1, 0.1), 1),
 }
 
 

@@ -1,0 +1,39 @@
+"""The linear systems that carry a gradient back through an elastic-net code."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._compile import kernel
+from ._vectors import back_substitute
+
+
+@kernel
+def solve_on_supports(gram: NDArray, shift: float, codes: NDArray, pulls: NDArray) -> NDArray:
+    """Solve (gram + shift I) b = pull on the support of each code. Elsewhere b is zero."""
+    d = len(gram)
+    solutions = np.zeros_like(pulls)
+    active, triangle, vector = np.empty(d, np.int64), np.empty((d, d)), np.empty(d)
+    for i in range(len(codes)):
+        size = 0
+        for j in range(d):
+            if codes[i, j] == 0:
+                continue
+            # One more row of the Cholesky factor, and of the forward substitution.
+            active[size], pivot, rest = j, gram[j, j], pulls[i, j]
+            for k in range(size):
+                entry = gram[j, active[k]]
+                for earlier in range(k):
+                    entry -= triangle[k, earlier] * triangle[size, earlier]
+                entry /= triangle[k, k]
+                triangle[size, k] = entry
+                pivot -= entry * entry
+                rest -= entry * vector[k]
+            triangle[size, size] = math.sqrt(max(pivot, 0.0) + shift)  # only round-off is below 0
+            vector[size] = rest / triangle[size, size]
+            size += 1
+        back_substitute(triangle, size, vector)
+        for k in range(size):
+            solutions[i, active[k]] = vector[k]
+    return solutions
