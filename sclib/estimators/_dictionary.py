@@ -15,16 +15,14 @@ from .. import _validate as check
 from .._threads import one_blas_thread
 from .._validate import Array, Seed
 from ..coding import lasso
-from ..manifolds import Oblique
 from ..models import Dictionary
 from ..penalties import L1
+from ._atoms import PROBE_SIZE, draw, starting_atoms
 from ._learner import Learner
 from ._online import PATIENCE, OnlineDictionary
 
-_PROBE_SIZE = 2048  # the signals on which progress is judged
 _FIRST_CHECK = 16
 _NO_HISTORY: dict[str, Array] = {"cost": np.empty(0), "replaced": np.empty(0, int)}
-_JITTER = 0.01  # keeps starting atoms apart when signals repeat
 _STALLED = 1e-3  # a weight this small, relative to a typical signal, hardly moves the atoms
 
 
@@ -104,8 +102,8 @@ class DictionaryLearner(Learner):
         max_iter, tol = check.count("max_iter", self.max_iter), check.nonnegative("tol", self.tol)
         size = min(check.count("batch_size", self.batch_size), len(signals))
         rng = check.generator("random_state", self.random_state)
-        state = OnlineDictionary(self._start(signals, rng))
-        probe = _draw(signals, _PROBE_SIZE, rng)
+        state = OnlineDictionary(starting_atoms(self.init, self.n_components, signals, rng))
+        probe = draw(signals, PROBE_SIZE, rng)
         # Progress may pause while dead atoms wait to be replaced.
         first_check = max(_FIRST_CHECK, 2 * PATIENCE * len(state.atoms) // size)
         settled = False
@@ -114,7 +112,7 @@ class DictionaryLearner(Learner):
             nonlocal settled
             next_check, before = first_check, np.inf
             for done in range(1, max_iter + 1):
-                yield _draw(signals, size, rng)
+                yield draw(signals, size, rng)
                 if tol > 0 and done == next_check:
                     cost = lasso(probe, state.atoms, self.weight, n_jobs=self.n_jobs).cost.mean()
                     saving = max(_mean_square(probe) / 2 - cost, 0)
@@ -135,7 +133,10 @@ class DictionaryLearner(Learner):
         first = not hasattr(self, "_state")
         if first:
             rng = check.generator("random_state", self.random_state)
-            state, past = OnlineDictionary(self._start(signals, rng)), _NO_HISTORY
+            state, past = (
+                OnlineDictionary(starting_atoms(self.init, self.n_components, signals, rng)),
+                _NO_HISTORY,
+            )
         else:
             signals = self._like_training_data(X)
             # A copy, so that an error or Ctrl-C leaves the learner as it was.
@@ -150,7 +151,7 @@ class DictionaryLearner(Learner):
             self._record_features(X)
         self._keep(state, history)
         if state.seen >= PATIENCE * len(state.atoms):
-            self._warn_of_scale(check.matrix("X", signals[:_PROBE_SIZE]))
+            self._warn_of_scale(check.matrix("X", signals[:PROBE_SIZE]))
         return self
 
     def transform(self, X: ArrayLike) -> Array:
@@ -161,8 +162,8 @@ class DictionaryLearner(Learner):
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Return minus the mean loss on X. Higher is better."""
         signals, total = self._like_training_data(X), 0.0
-        for start in range(0, len(signals), _PROBE_SIZE):
-            block = signals[start : start + _PROBE_SIZE]
+        for start in range(0, len(signals), PROBE_SIZE):
+            block = signals[start : start + PROBE_SIZE]
             total += lasso(block, self.components_, self._weight, n_jobs=self.n_jobs).cost.sum()
         return -float(total / len(signals))
 
@@ -171,20 +172,6 @@ class DictionaryLearner(Learner):
         check_is_fitted(self, "components_")
         d, p = self.components_.shape
         return Dictionary(p, d, L1(self._weight), radius)
-
-    def _start(self, signals: Array, rng: np.random.Generator) -> Array:
-        p = signals.shape[1]
-        d = None if self.n_components is None else check.count("n_components", self.n_components)
-        if self.init is None:
-            atoms = np.zeros((d or p, p))
-        else:
-            atoms = check.matrix("init", self.init, (d, p)).copy()
-        blank = np.flatnonzero(~atoms.any(axis=1))
-        if len(blank):
-            drawn, _ = check.directions(_draw(signals, len(blank), rng))
-            atoms[blank] = _JITTER * Oblique(p, len(blank)).random(rng)
-            atoms[blank[: len(drawn)]] += drawn
-        return check.unit_rows("init", atoms)
 
     def _learn(
         self, state: OnlineDictionary, batches: Iterable[Array], most: int, past: dict[str, Array]
@@ -226,8 +213,3 @@ class DictionaryLearner(Learner):
 
 def _mean_square(signals: Array) -> float:
     return float(np.vdot(signals, signals)) / len(signals)
-
-
-def _draw(signals: Array, size: int, rng: np.random.Generator) -> Array:
-    chosen = rng.choice(len(signals), min(size, len(signals)), replace=False)
-    return check.matrix("X", signals[chosen])

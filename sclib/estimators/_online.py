@@ -5,6 +5,7 @@ import numpy as np
 from .._kernels import dictionary as kernels
 from .._validate import Array
 from ..coding import lasso
+from ._atoms import longest_residuals
 
 # A batch that ended after s of n signals keeps the weight (s / n) ** _FORGETTING, since its
 # codes came from a worse dictionary. So the memory spans about the last tenth of the run.
@@ -40,14 +41,11 @@ class OnlineDictionary:
         dead = np.flatnonzero(self.seen - self.last_used >= patience)
         if len(dead) == 0:
             return 0
-        residuals = batch - codes @ self.atoms
-        lengths = np.linalg.norm(residuals, axis=1)
-        worst = np.argsort(-lengths, kind="stable")[: len(dead)]
-        worst = worst[lengths[worst] > weight]  # no atom would be used on a shorter one
-        dead = dead[: len(worst)]
+        new = longest_residuals(batch - codes @ self.atoms, len(dead), weight)
+        dead = dead[: len(new)]
         # The past codes lose these atoms, so the past signals must lose what they contributed.
         self.target -= self.gram[:, dead] @ self.atoms[dead]
         self.gram[dead], self.gram[:, dead], self.target[dead] = 0, 0, 0
-        self.atoms[dead] = residuals[worst] / lengths[worst, None]
+        self.atoms[dead] = new
         self.last_used[dead] = self.seen
         return len(dead)

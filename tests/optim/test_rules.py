@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from sclib.optim import AveragedArmijo, RunningMeanStop
+from sclib.optim._adam import RowAdam
 
 
 def test_a_step_must_fall_by_the_margin():
@@ -50,3 +52,11 @@ def test_zero_tolerance_never_stops():
 def test_impossible_settings(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         AveragedArmijo(**setting)
+
+
+def test_adam_scales_each_row_by_its_own_history():
+    rule, gradient = RowAdam(), np.array([[3e-9, 4e-9], [0, 0], [-5e9, 0]])
+    unit = np.array([[0.6, 0.8], [0, 0], [-1, 0]])
+    np.testing.assert_allclose(rule.direction(gradient), unit)
+    # Reversed: the mean is (0.9 - 1) / (0.9 + 1) of the gradient, and the mean square is unchanged.
+    np.testing.assert_allclose(rule.direction(-gradient), -unit / 19)

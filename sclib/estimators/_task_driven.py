@@ -1,0 +1,217 @@
+"""Learning a dictionary for the sake of what its codes predict."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import MultiOutputMixin, RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
+from tqdm import tqdm
+
+from .. import _validate as check
+from .._threads import one_blas_thread
+from .._validate import Array, Seed
+from ..coding import lasso
+from ..models import Supervised
+from ..models._blocks import blocks
+from ..penalties import ElasticNet
+from ._atoms import PROBE_SIZE, draw, draw_rows, starting_atoms
+from ._labels import Labels
+from ._learner import Learner
+from ._online import OnlineDictionary
+from ._predictor import Predictor
+
+_UNSUPERVISED_BATCHES = 32
+_FIRST_CHECK = 32
+_STEADY_STEPS = 8  # before the angle starts to fall in earnest
+
+
+class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
+    """Predict labels from elastic-net codes, and learn the atoms for that purpose.
+
+    The code a of a signal minimises |x - a @ D|^2 / 2 + weight * |a|_1 + ridge * |a|_2^2, and the
+    prediction is ``scale_ * (a @ decoder_.T) + intercept_``. Each iteration lowers the squared
+    error on a mini-batch by one step of Adam in all of these together, with the gradient carried
+    through the code (chapter 14). The cost is not convex, so the result depends on the start.
+
+    Parameters
+    ----------
+    n_components : int, optional
+        The number of atoms. None takes it from ``init``, or else is the length of a signal.
+    weight : float
+        The default suits signals of length about one. Scale it with the signals.
+    ridge : float
+        Above 0. A larger one gives steadier and denser codes, and smaller bounds.
+    scale, intercept : number or (q,) array, optional
+        None learns them. The bounds of ``model`` hold only if both are fixed here, to values
+        chosen before the sample was seen.
+    step_size : float
+        The angle, in radians, by which a row may turn at first. It falls like 1 / sqrt(iteration).
+    init : (d, p) array, or a list of that and a (q, d) decoder, optional
+        The start, which is copied and normalised. None takes the atoms from 32 mini-batches of
+        unsupervised learning, which ``max_iter`` does not count. A missing decoder comes from
+        ridge regression.
+    batch_size : int
+        Signals in each mini-batch, drawn without replacement; all of them if there are fewer.
+    max_iter : int
+        The most mini-batches to use. Reaching it warns, unless ``tol`` is 0.
+    tol : float
+        ``fit`` scores 2,048 fixed training signals after 32 iterations, and again each time the
+        iterations have doubled. It stops when their error has fallen by less than this fraction
+        of the error of predicting a constant. 0 never stops.
+    n_jobs : int, optional
+        Threads for coding: None is one, and -1 all cores. The result does not depend on it.
+    random_state : int, Generator or RandomState, optional
+    verbose : bool
+        Show a progress bar on standard error.
+    callback : callable, optional
+        Called as ``callback(iteration, [atoms, decoder])`` after iterations 1, 2, ..., with copies.
+
+    Attributes
+    ----------
+    components_ : (d, p) array
+        One unit atom in each row.
+    decoder_ : (q, d) array
+        One unit row for each output. A vector y is one output, and gets a vector of predictions.
+    scale_, intercept_ : (q,) arrays
+    n_iter_ : int
+    history_ : dict of (n_iter_,) arrays
+        "cost", the mean of |y - prediction|^2 on the batch before its update, and "replaced",
+        the number of unused atoms replaced. They are looked for at the start and at each scoring.
+    """
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        weight: float = 0.1,
+        ridge: float = 0.01,
+        scale: ArrayLike | None = None,
+        intercept: ArrayLike | None = None,
+        step_size: float = 0.1,
+        init: Any = None,
+        batch_size: int = 256,
+        max_iter: int = 4096,
+        tol: float = 0.02,
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        verbose: bool = False,
+        callback: Callable[[int, list[Array]], object] | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.weight = weight
+        self.ridge = ridge
+        self.scale = scale
+        self.intercept = intercept
+        self.step_size = step_size
+        self.init = init
+        self.batch_size = batch_size
+        self.max_iter = max_iter
+        self.tol = tol
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+        self.callback = callback
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn afresh from the rows of X and their labels y, of shape (n,) or (n, q)."""
+        signals = self._training_data(X)
+        labels = Labels(y, len(signals), self.scale, self.intercept)
+        rng = check.generator("random_state", self.random_state)
+        with one_blas_thread():
+            state, history, settled = self._learn(signals, labels, rng)
+            learned = state.codes(draw(signals, PROBE_SIZE, rng)).any()
+
+        self._record_features(X)
+        self._weight, self._ridge, self._flat = state.weight, state.ridge, labels.flat
+        self.components_, self.decoder_ = state.atoms, state.decoder
+        self.scale_, self.intercept_ = labels.restore(state.scale, state.intercept)
+        self.history_, self.n_iter_ = history, len(history["cost"])
+        if not learned:
+            message = (
+                "Every code is zero, so the prediction is a constant: "
+                f"lower weight={state.weight:g}, or scale the signals up."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        elif self.tol > 0 and not settled:
+            self._warn_unsettled()
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        """Return the exact (n, d) codes of the rows of X, under the penalty that was fitted."""
+        return self._codes(self._like_training_data(X))
+
+    def predict(self, X: ArrayLike) -> Array:
+        """Return the predicted labels: (n, q), or (n,) if y was a vector."""
+        signals = self._like_training_data(X)
+        with one_blas_thread():
+            outputs = [self._codes(block) @ self.decoder_.T for _, block in blocks(signals)]
+        predictions = self.scale_ * np.concatenate(outputs) + self.intercept_
+        return predictions[:, 0] if self._flat else predictions
+
+    def model(self, radius: float = 1.0, label_radius: float = 1.0) -> Supervised:
+        """Return the model that was fitted. Its parameter is ``[components_, decoder_]``.
+
+        Its labels are ``(y - intercept_) / scale_``, and ``label_radius`` bounds their length. If
+        the scale or the intercept was learned, these labels depend on the whole sample, and the
+        model's bounds do not apply to it.
+        """
+        check_is_fitted(self, "components_")
+        (d, p), penalty = self.components_.shape, ElasticNet(self._weight, self._ridge)
+        return Supervised(p, d, len(self.decoder_), penalty, label_radius, radius)
+
+    def _codes(self, signals: Array) -> Array:
+        codes = lasso(
+            signals, self.components_, self._weight, ridge=self._ridge, n_jobs=self.n_jobs
+        )
+        return codes.values
+
+    def _start(
+        self, signals: Array, size: int, q: int, weight: float, rng: np.random.Generator
+    ) -> tuple[Array, Array | None]:
+        """Return the first atoms, and the decoder if ``init`` has one."""
+        both = check.depth(self.init) == 3 and len(self.init) == 2
+        atoms = starting_atoms(self.init[0] if both else self.init, self.n_components, signals, rng)
+        if self.init is None:
+            online = OnlineDictionary(atoms)
+            for _ in range(_UNSUPERVISED_BATCHES):
+                online.update(draw(signals, size, rng), weight, self.n_jobs)
+            return online.atoms, None
+        return atoms, check.matrix("init[1]", self.init[1], (q, len(atoms))) if both else None
+
+    def _learn(
+        self, signals: Array, labels: Labels, rng: np.random.Generator
+    ) -> tuple[Predictor, dict[str, Array], bool]:
+        """Return the last state, the history, and whether the error settled."""
+        weight, ridge = check.positive("weight", self.weight), check.positive("ridge", self.ridge)
+        max_iter, tol = check.count("max_iter", self.max_iter), check.nonnegative("tol", self.tol)
+        batch_size = check.count("batch_size", self.batch_size)
+        step_size = check.positive("step_size", self.step_size)
+
+        def some(size: int) -> tuple[Array, Array]:
+            rows = draw_rows(len(signals), size, rng)
+            return check.matrix("X", signals[rows]), labels.values[rows]
+
+        atoms, decoder = self._start(signals, batch_size, len(labels.spreads), weight, rng)
+        state, probe = Predictor(atoms, labels, weight, ridge, self.n_jobs), some(PROBE_SIZE)
+        replaced = state.replace_dead(probe[0])
+        state.start_decoder(*probe, decoder)
+        log, next_check, before, settled = [], _FIRST_CHECK, np.inf, False
+        for done in tqdm(range(1, max_iter + 1), disable=not self.verbose, unit="batch"):
+            angle = step_size / np.sqrt(1 + done / _STEADY_STEPS)
+            log.append((state.update(*some(batch_size), angle), replaced))
+            replaced = 0
+            if self.callback is not None:
+                self.callback(done, [state.atoms.copy(), state.decoder.copy()])
+            if done == next_check:
+                cost = state.cost(*probe)
+                if settled := tol > 0 and before - cost <= tol * (labels.spreads**2).sum():
+                    break
+                next_check, before = 2 * done, cost
+                if next_check <= max_iter:  # a new atom needs time to find its use
+                    replaced = state.replace_dead(probe[0])
+        costs, counts = map(np.array, zip(*log, strict=True))
+        return state, {"cost": costs * labels.unit**2, "replaced": counts}, settled
