@@ -34,6 +34,7 @@ sphinx:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_merge_streams: true
+    nb_render_markdown_format: myst  # so that a cell can write a table with formulas
     # One counter for all statements, so that their numbers run in the order of the page.
     prf_realtyp_to_countertyp:
       {algorithm: theorem, corollary: theorem, definition: theorem, lemma: theorem, proposition: theorem}

@@ -26,7 +26,10 @@ parts:
   - caption: Case studies
     numbered: 2
     chapters:
+      - file: book/11-pca
       - file: book/12-analysis-operators
+      - file: book/13-separable-operators
+      - file: book/14-supervised-dictionaries
   - caption: Experiments
     numbered: 2
     chapters:
