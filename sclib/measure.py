@@ -6,6 +6,7 @@ is found by ascent, and its kind is "lower": it can refute a bound, but it canno
 
 import warnings
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -57,7 +58,8 @@ def uniform_gap(
 
     ``X_fresh`` stands in for the law of the signals. The search fits its noise too, which
     inflates the gap by about sqrt(1 + len(X) / len(X_fresh)); so it warns unless ``X_fresh``
-    is at least ten times as large as X.
+    is at least ten times as large as X. The model's radius plays no part, so compare the result
+    with its bounds only if the data lie within it.
 
     Parameters
     ----------
@@ -73,11 +75,11 @@ def uniform_gap(
         Search even where there is a closed form, to see how near the search comes. That of PCA
         takes the eigenvectors of a (p, p) matrix.
     """
+    search = _Search(model, restarts, ascent, rng)
     sample = check.matrix("X", X, (None, model.p))
     fresh = check.matrix("X_fresh", X_fresh, (None, model.p))
     n, m = len(sample), len(fresh)
     labels = _labels(model, "y", y, n), _labels(model, "y_fresh", y_fresh, m)
-    search = _Search(model, restarts, ascent, rng)
     if m < _FRESH_PER_SIGNAL * n:
         warnings.warn(
             f"X_fresh has {m} signals, so its own noise inflates the gap: "
@@ -107,9 +109,9 @@ def rademacher(
     the loss that does not depend on w. The interval is Student's, over ``pairs`` such pairs; it
     accounts for the signs, not for what the ascent misses. See ``uniform_gap`` for the rest.
     """
+    search = _Search(model, restarts, False, rng)
     signals = check.matrix("X", X, (None, model.p))
     labels, pairs = _labels(model, "y", y, len(signals)), check.count("pairs", pairs, minimum=2)
-    search = _Search(model, restarts, False, rng)
     draws = np.zeros(pairs)
     for pair, signs in enumerate(search.rng.choice([-1, 1], size=(pairs, len(signals)))):
         for side in (1, -1):
@@ -128,6 +130,8 @@ def _labels(model: Model, name: str, value: ArrayLike | None, n: int) -> Any:
 
 class _Search:
     def __init__(self, model: Model, restarts: int | None, ascent: bool, rng: Seed) -> None:
+        if not hasattr(model, "_search_space"):
+            raise check.refuse("model", model, "pass one of sclib.models, or a learner's .model()")
         self.model, self.ascent, self.rng = model, ascent, check.generator("rng", rng)
         self.restarts = None if restarts is None else check.count("restarts", restarts)
 
@@ -135,6 +139,8 @@ class _Search:
     def supremum(self, signals: Array, labels: Array | None, weights: Array) -> Gap:
         """Find the largest weighted sum of losses."""
         space = self.model._search_space(signals, labels, weights)
+        for size in chain(*space.shapes):
+            check.concrete("the model's size", size)
         solve = None if self.ascent else space.solve
         w = solve() if solve else space.lift(self._climb(space))
         value = float(weights @ self.model.losses(w, signals, y=labels))
@@ -144,4 +150,5 @@ class _Search:
         # Good and bad rows average out, so starts differ less the more rows there are.
         restarts = self.restarts or int(np.clip(32 // sum(d for d, _ in space.shapes), 1, 8))
         manifold = Product([Oblique(p, d) for d, p in space.shapes])
-        return maximise(space.value_and_gradient, manifold, space.enter, restarts, self.rng)[1]
+        function = space.value_and_gradient
+        return maximise(function, manifold, space.enter, space.wake, restarts, self.rng)[1]

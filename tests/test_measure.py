@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from sclib import measure
+from sclib import measure, symbols
 from sclib.manifolds import Oblique
 from sclib.models import PCA, Analysis, Dictionary, Supervised
 from sclib.penalties import L1, ElasticNet
@@ -91,6 +91,18 @@ def test_labelled_measurements_against_a_grid(rng):
         measure.uniform_gap(model, X[:6], X[6:], rng, y=y[6:], y_fresh=y[:6])
 
 
+@pytest.mark.parametrize(
+    "model", [Dictionary(200, 4, L1(0.5)), Supervised(200, 4, 1, ElasticNet(0.5, 0.1), 1)]
+)
+def test_the_search_leaves_a_start_at_which_every_code_is_zero(rng, model):
+    X = Oblique(200, 110).random(rng)
+    y = {"y": np.ones(10), "y_fresh": np.ones(100)} if isinstance(model, Supervised) else {}
+    w = [X[:4], np.full((1, 4), 0.5)] if y else X[:4]
+    losses = model.losses(w, X, y=np.ones(110) if y else None)
+    found = measure.uniform_gap(model, X[:10], X[10:], rng, restarts=2, **y).value
+    assert found > 0.9 * abs(losses[:10].mean() - losses[10:].mean()) > 0.01
+
+
 def test_a_seed_fixes_the_result(rng):
     X, model = rng.standard_normal((33, 4)), Dictionary(4, 5, L1(0.1))
     first, second = (measure.uniform_gap(model, X[:3], X[3:], 5, restarts=1) for _ in range(2))
@@ -108,5 +120,9 @@ def test_refusals(rng):
         measure.uniform_gap(model, CIRCLE[:5], np.ones((50, 3)), rng)
     with pytest.raises(ValueError, match="unsupervised"):
         measure.rademacher(model, CIRCLE[:5], rng, y=np.ones(5))
+    with pytest.raises(ValueError, match=r"learner's .model\(\)"):
+        measure.rademacher(L1(1), CIRCLE[:5], rng)
+    with pytest.raises(ValueError, match="formulas only"):
+        measure.rademacher(PCA(2, symbols.d), CIRCLE[:5], rng)
     with pytest.raises(ValueError, match="pairs=1"):
         measure.rademacher(model, CIRCLE[:5], rng, pairs=1)

@@ -21,8 +21,10 @@ class Labels:
         if y is None:
             raise ValueError("This regressor requires y to be passed, but the target y is None.")
         raw = _small("y", y)
-        self.flat, q = raw.ndim == 1, raw.shape[1] if raw.ndim > 1 else 1
-        raw = check.labels("y", raw, n, q)
+        if raw.ndim not in (1, 2) or len(raw) != n:
+            raise ValueError(f"y has shape {raw.shape}: pass ({n},) or ({n}, q), a row a signal.")
+        self.flat, raw = raw.ndim == 1, raw.reshape(n, -1)
+        q = raw.shape[1]
         self.scale = None if scale is None else _one_for_each("scale", scale, q)
         if self.scale is not None and self.scale.min() <= 0:
             raise check.refuse("scale", scale, "pass numbers above 0, or None to learn them")
@@ -34,7 +36,7 @@ class Labels:
         self.values = raw - self.centre
         self.unit = float(np.abs(self.values).max()) or 1.0
         self.values /= self.unit
-        self.spreads = np.sqrt((self.values**2).mean(axis=0))
+        self.spreads = self.values.std(axis=0)
 
     def restore(self, scale: Array, intercept: Array) -> tuple[Array, Array]:
         """Return a scale and an intercept in the units of y."""
@@ -51,6 +53,7 @@ def _small(name: str, value: ArrayLike) -> Array:
 
 def _one_for_each(name: str, value: ArrayLike, q: int) -> Array:
     numbers = _small(name, value)
-    if numbers.shape not in ((), (q,)):
-        raise check.refuse(name, value, f"pass one number, or one for each of the {q} outputs")
+    if numbers.shape not in ((), (q,)) or isinstance(value, bool | np.bool_):
+        remedy = f"pass one number, one for each of the {q} outputs, or None to learn it"
+        raise check.refuse(name, value, remedy)
     return np.full(q, numbers)

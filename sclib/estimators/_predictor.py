@@ -13,7 +13,9 @@ from ._labels import Labels
 
 _FIRST_DECODER_RIDGE = 1e-2  # relative to the mean square of an atom's coefficients
 _SAME = 1e-12  # two copies of an atom would get the same steps for ever
-_SMALLEST_SCALE = 1e-12  # for an output that the codes say nothing about
+_LEAST_SCALE = 0.01  # of an output's spread over a signal's length; zero could never grow
+_SCALE_OF_A_CONSTANT = 1e-100
+_ROUND_OFF = 1e-9
 
 
 class Predictor:
@@ -29,7 +31,8 @@ class Predictor:
         self.learns_scale, self.learns_intercept = labels.scale is None, labels.centred
         self.weight, self.ridge, self.n_jobs = weight, ridge, n_jobs
         self._manifold = Product([Oblique(p, d), Oblique(d, q)])
-        self._rules = [RowAdam() for _ in range(4)]
+        self._rules = [RowAdam(), RowAdam()]
+        self._scale_rule, self._intercept_rule = RowAdam(), RowAdam()
 
     def codes(self, signals: Array) -> Array:
         return lasso(signals, self.atoms, self.weight, ridge=self.ridge, n_jobs=self.n_jobs).values
@@ -52,8 +55,9 @@ class Predictor:
             outputs = centred @ self.decoder.T
             squares = (outputs**2).sum(axis=0)
             slopes = (outputs * labels).sum(axis=0) / np.where(squares > 0, squares, 1)
+            least = _LEAST_SCALE * self._spreads / (np.linalg.norm(signals, axis=1).max() or 1)
             self.decoder[slopes < 0] *= -1
-            self.scale = np.maximum(np.abs(slopes), _SMALLEST_SCALE)
+            self.scale = np.maximum(np.abs(slopes), least).clip(_SCALE_OF_A_CONSTANT)
         if self.learns_intercept:
             self.intercept = (labels - self.scale * (codes @ self.decoder.T)).mean(axis=0)
 
@@ -67,14 +71,13 @@ class Predictor:
             signals, self.atoms, self.ridge, codes, pulls @ self.decoder
         )
         gradients = self._manifold.tangent(w, [of_atoms, pulls.T @ codes])
-        gradients += [(pulls * outputs).sum(axis=0)[:, None], errors.sum(axis=0)[:, None]]
-        *turns, stretch, shift = map(RowAdam.direction, self._rules, gradients)
-        turns = self._manifold.tangent(w, turns)
+        turns = self._manifold.tangent(w, list(map(RowAdam.direction, self._rules, gradients)))
         self.atoms, self.decoder = self._manifold.geodesic(w, turns, -angle)
         if self.learns_scale:
-            self.scale = self.scale * np.exp(-angle * stretch[:, 0])
+            self.scale = self.scale * np.exp(-angle * _step(self._scale_rule, pulls * outputs))
         if self.learns_intercept:
-            self.intercept = self.intercept - angle * self._spreads * shift[:, 0]
+            shift = self._spreads * _step(self._intercept_rule, errors)
+            self.intercept = self.intercept - angle * shift
         return float(np.vdot(errors, errors)) / len(errors)
 
     def replace_dead(self, signals: Array) -> int:
@@ -85,3 +88,11 @@ class Predictor:
         new = longest_residuals(signals - codes @ self.atoms, len(dead), self.weight)
         self.atoms[dead[: len(new)]] = new
         return len(new)
+
+
+def _step(rule: RowAdam, terms: Array) -> Array:
+    """Adam's step for one number an output, whose gradient is the sum of a column of ``terms``."""
+    gradient = terms.sum(axis=0)
+    # Scale and intercept start at their best, and Adam would make a full step of round-off.
+    gradient[np.abs(gradient) <= _ROUND_OFF * np.abs(terms).sum(axis=0)] = 0
+    return rule.direction(gradient[:, None])[:, 0]

@@ -26,6 +26,8 @@ from ._predictor import Predictor
 
 _UNSUPERVISED_BATCHES = 32
 _FIRST_CHECK = 32
+_LONGEST_PLATEAU = 512  # iterations that a fit may need to find its first useful atom
+_FEW_CODES = 0.1  # as a share of the signals that are not zero
 _STEADY_STEPS = 8  # before the angle starts to fall in earnest
 
 
@@ -36,6 +38,8 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     prediction is ``scale_ * (a @ decoder_.T) + intercept_``. Each iteration lowers the squared
     error on a mini-batch by one step of Adam in all of these together, with the gradient carried
     through the code (chapter 14). The cost is not convex, so the result depends on the start.
+    Only the number of atoms restrains the fit, so on a few hundred noisy samples it can do far
+    worse than a linear model: choose ``n_components`` by cross-validation.
 
     Parameters
     ----------
@@ -47,13 +51,15 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         Above 0. A larger one gives steadier and denser codes, and smaller bounds.
     scale, intercept : number or (q,) array, optional
         None learns them. The bounds of ``model`` hold only if both are fixed here, to values
-        chosen before the sample was seen.
+        chosen before the sample was seen. A decoder row cannot lengthen a code, so the scale
+        should be a few times the size of the labels over the length of the signals.
     step_size : float
-        The angle, in radians, by which a row may turn at first. It falls like 1 / sqrt(iteration).
+        The angle, in radians, by which a row may turn at first; at most 1. It falls like
+        1 / sqrt(iteration).
     init : (d, p) array, or a list of that and a (q, d) decoder, optional
         The start, which is copied and normalised. None takes the atoms from 32 mini-batches of
         unsupervised learning, which ``max_iter`` does not count. A missing decoder comes from
-        ridge regression.
+        ridge regression. If the scale is learned, a given row may change its sign.
     batch_size : int
         Signals in each mini-batch, drawn without replacement; all of them if there are fewer.
     max_iter : int
@@ -61,7 +67,8 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     tol : float
         ``fit`` scores 2,048 fixed training signals after 32 iterations, and again each time the
         iterations have doubled. It stops when their error has fallen by less than this fraction
-        of the error of predicting a constant. 0 never stops.
+        of their labels' variance, but not before 512 iterations while it exceeds half of that
+        variance. The earliest stop is at 64, and 0 never stops.
     n_jobs : int, optional
         Threads for coding: None is one, and -1 all cores. The result does not depend on it.
     random_state : int, Generator or RandomState, optional
@@ -122,17 +129,16 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         labels = Labels(y, len(signals), self.scale, self.intercept)
         rng = check.generator("random_state", self.random_state)
         with one_blas_thread():
-            state, history, settled = self._learn(signals, labels, rng)
-            learned = state.codes(draw(signals, PROBE_SIZE, rng)).any()
+            state, history, settled, heard = self._learn(signals, labels, rng)
 
         self._record_features(X)
         self._weight, self._ridge, self._flat = state.weight, state.ridge, labels.flat
         self.components_, self.decoder_ = state.atoms, state.decoder
         self.scale_, self.intercept_ = labels.restore(state.scale, state.intercept)
         self.history_, self.n_iter_ = history, len(history["cost"])
-        if not learned:
+        if not heard:
             message = (
-                "Every code is zero, so the prediction is a constant: "
+                "Nearly every code was zero at the start, so there was little to learn from: "
                 f"lower weight={state.weight:g}, or scale the signals up."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
@@ -174,22 +180,28 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     ) -> tuple[Array, Array | None]:
         """Return the first atoms, and the decoder if ``init`` has one."""
         both = check.depth(self.init) == 3 and len(self.init) == 2
-        atoms = starting_atoms(self.init[0] if both else self.init, self.n_components, signals, rng)
+        first, decoder = self.init if both else (self.init, None)
+        atoms = starting_atoms(first, self.n_components, signals, rng)
         if self.init is None:
             online = OnlineDictionary(atoms)
             for _ in range(_UNSUPERVISED_BATCHES):
                 online.update(draw(signals, size, rng), weight, self.n_jobs)
             return online.atoms, None
-        return atoms, check.matrix("init[1]", self.init[1], (q, len(atoms))) if both else None
+        if decoder is not None:
+            rows = np.atleast_2d(check.array("init[1]", decoder))
+            decoder = check.matrix("init[1]", rows, (q, len(atoms)))
+        return atoms, decoder
 
     def _learn(
         self, signals: Array, labels: Labels, rng: np.random.Generator
-    ) -> tuple[Predictor, dict[str, Array], bool]:
-        """Return the last state, the history, and whether the error settled."""
+    ) -> tuple[Predictor, dict[str, Array], bool, bool]:
+        """Return the last state, the history, if the error settled, and if the start had codes."""
         weight, ridge = check.positive("weight", self.weight), check.positive("ridge", self.ridge)
         max_iter, tol = check.count("max_iter", self.max_iter), check.nonnegative("tol", self.tol)
         batch_size = check.count("batch_size", self.batch_size)
         step_size = check.positive("step_size", self.step_size)
+        if step_size > 1:
+            raise check.refuse("step_size", self.step_size, "pass an angle of at most 1 radian")
 
         def some(size: int) -> tuple[Array, Array]:
             rows = draw_rows(len(signals), size, rng)
@@ -199,6 +211,8 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         state, probe = Predictor(atoms, labels, weight, ridge, self.n_jobs), some(PROBE_SIZE)
         replaced = state.replace_dead(probe[0])
         state.start_decoder(*probe, decoder)
+        heard = state.codes(probe[0]).any(axis=1).sum() > _FEW_CODES * probe[0].any(axis=1).sum()
+        variance = probe[1].var(axis=0).sum() if labels.spreads.any() else 1
         log, next_check, before, settled = [], _FIRST_CHECK, np.inf, False
         for done in tqdm(range(1, max_iter + 1), disable=not self.verbose, unit="batch"):
             angle = step_size / np.sqrt(1 + done / _STEADY_STEPS)
@@ -208,10 +222,11 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
                 self.callback(done, [state.atoms.copy(), state.decoder.copy()])
             if done == next_check:
                 cost = state.cost(*probe)
-                if settled := tol > 0 and before - cost <= tol * (labels.spreads**2).sum():
+                off_the_plateau = cost <= variance / 2 or done >= _LONGEST_PLATEAU
+                if settled := tol > 0 and off_the_plateau and before - cost <= tol * variance:
                     break
                 next_check, before = 2 * done, cost
                 if next_check <= max_iter:  # a new atom needs time to find its use
                     replaced = state.replace_dead(probe[0])
         costs, counts = map(np.array, zip(*log, strict=True))
-        return state, {"cost": costs * labels.unit**2, "replaced": counts}, settled
+        return state, {"cost": costs * labels.unit**2, "replaced": counts}, settled, heard

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validate import Array
@@ -14,7 +15,7 @@ class SearchSpace(NamedTuple):
     """A function of matrices with unit rows; ``lift`` turns its maximiser into a model's.
 
     ``enter`` moves a point into the model's class, or returns None if it cannot. ``solve``, where
-    there is one, returns the model's maximiser in closed form.
+    there is one, returns the model's maximiser in closed form. ``wake`` may improve a random start.
     """
 
     shapes: list[tuple[int, int]]
@@ -22,6 +23,7 @@ class SearchSpace(NamedTuple):
     lift: Callable[[list[Array]], Any]
     enter: Callable[[list[Array]], list[Array] | None] = list
     solve: Callable[[], Any] | None = None
+    wake: Callable[[list[Array], np.random.Generator], list[Array]] = lambda parts, rng: parts
 
 
 class Model(Protocol):

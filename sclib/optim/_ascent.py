@@ -9,6 +9,7 @@ from ..manifolds import Product
 
 ValueAndGradient = Callable[[list[Array]], tuple[float, list[Array]]]
 Enter = Callable[[list[Array]], list[Array] | None]
+Wake = Callable[[list[Array], np.random.Generator], list[Array]]
 
 _MOST_STARTS = 20
 _MOMENTUM = 0.7
@@ -21,24 +22,26 @@ def maximise(
     function: ValueAndGradient,
     manifold: Product,
     enter: Enter,
+    wake: Wake,
     restarts: int,
     rng: np.random.Generator,
 ) -> tuple[float, list[Array]]:
     """Return the best value seen from ``restarts`` random starts, and where it was seen.
 
-    Each point is first moved into the class by ``enter``, which returns None if it cannot.
+    ``wake`` may move a start off a plateau. Each point is first moved into the class by
+    ``enter``, which returns None if it cannot.
     """
     climbs = [
-        _climb(function, manifold, enter, _start(manifold, enter, rng), _EXPLORE)
+        _climb(function, manifold, enter, _start(manifold, enter, wake, rng), _EXPLORE)
         for _ in range(restarts)
     ]
     _, best = max(climbs, key=lambda climb: climb[0])
     return _climb(function, manifold, enter, best, _POLISH)
 
 
-def _start(manifold: Product, enter: Enter, rng: np.random.Generator) -> list[Array]:
+def _start(manifold: Product, enter: Enter, wake: Wake, rng: np.random.Generator) -> list[Array]:
     for _ in range(_MOST_STARTS):
-        if start := enter(manifold.random(rng)):
+        if start := enter(wake(manifold.random(rng), rng)):
             return start
     raise ValueError(
         f"None of {_MOST_STARTS} random starts led into the model's class, which may be empty: "

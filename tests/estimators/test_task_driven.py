@@ -99,10 +99,28 @@ def test_units_do_not_matter(X, Y, factor):
     assert_allclose(scaled.predict(factor * X), expected, atol=1e-8)
 
 
+def test_round_off_does_not_steer_a_full_batch(X, Y):
+    first, second = (learner(batch_size=300).fit(X * k, Y).predict(X) for k in (1, 1 + 1e-12))
+    assert_allclose(first, second, atol=1e-7)
+
+
+def test_a_small_output_beside_a_huge_one(X):
+    Y = np.column_stack([1e14 * X[:, 0], X[:, 0]])
+    predictions = learner(max_iter=100).fit(X, Y).predict(X)
+    assert_allclose(predictions[:, 0] / 1e14, predictions[:, 1], atol=1e-6)
+
+
+def test_a_rare_label_is_not_given_up_early(rng):
+    X = rng.standard_normal((20_000, 6))
+    X[:, 0] = 20.0 * (y := np.arange(20_000) < 100)
+    X = Oblique(6, 20_000).normalise(X)
+    assert min(TaskDrivenRegressor(random_state=k).fit(X, y).score(X, y) for k in range(3)) > 0.9
+
+
 def test_a_constant_output(X, Y):
     Y[:, 0] = 4
     for y in (Y, Y[:, :1]):
-        fitted = learner().fit(X, y)
+        fitted = learner(tol=0.02, max_iter=1024).fit(X, y)
         assert_allclose(fitted.predict(X)[:, 0], 4)
         assert fitted.scale_.min() > 0 and np.allclose(np.linalg.norm(fitted.decoder_, axis=1), 1)
 
@@ -114,6 +132,8 @@ def test_a_start_is_used_and_left_alone(X, Y, rng):
     assert_allclose(fitted.components_, kept[0] / 3)
     assert_allclose(fitted.decoder_, kept[1] / 2)
     assert all(map(np.array_equal, init, kept))
+    flat = learner(init=[init[0], init[1][0]], scale=1, step_size=1e-12).fit(X, Y[:, 0])
+    assert_allclose(flat.decoder_, kept[1][:1] / 2)
 
 
 def test_dead_and_repeated_atoms_are_replaced(X, Y):
@@ -131,7 +151,7 @@ def test_a_seed_fixes_the_result_for_any_threads_and_after_pickling(X, Y):
 def test_warnings(X, Y):
     with pytest.warns(ConvergenceWarning, match="raise max_iter"):
         learner(tol=0.01).fit(X, Y)
-    with pytest.warns(ConvergenceWarning, match="Every code is zero"):
+    with pytest.warns(ConvergenceWarning, match="every code was zero"):
         assert_allclose(learner(weight=2).fit(X, Y).predict(X)[0], Y.mean(axis=0), atol=0.5)
 
 
@@ -141,6 +161,8 @@ def test_warnings(X, Y):
         ({"ridge": 0}, "ridge=0"),
         ({"scale": [1, 0]}, "scale="),
         ({"intercept": [1, 2, 3]}, "each of the 2 outputs"),
+        ({"intercept": True}, "None to learn it"),
+        ({"step_size": 3}, "at most 1 radian"),
         ({"step_size": -1}, "step_size=-1"),
         ({"init": [np.ones((4, 6)), np.ones((4, 2))]}, r"init\[1\] has shape"),
         ({"init": np.ones((5, 6))}, "init has shape"),
