@@ -100,8 +100,34 @@ def test_units_do_not_matter(X, Y, factor):
 
 
 def test_round_off_does_not_steer_a_full_batch(X, Y):
-    first, second = (learner(batch_size=300).fit(X * k, Y).predict(X) for k in (1, 1 + 1e-12))
-    assert_allclose(first, second, atol=1e-7)
+    nudged = [learner(batch_size=300).fit(X * (1 + k * 1e-12), Y).predict(X) for k in range(8)]
+    assert np.ptp(nudged, axis=0).max() < 1e-7
+
+
+def test_the_first_step_descends_the_error_in_the_units_of_y(X, Y, rng):
+    D, V, scale = Oblique(6, 4).random(rng), Oblique(4, 2).random(rng), np.array([9, 0.5])
+
+    def error_at(atoms):
+        return error(scale * (lasso(X, atoms, 0.1, ridge=0.01).values @ V.T), Y)
+
+    moves = 1e-7 * np.eye(24).reshape(24, 4, 6)
+    gradient = np.reshape([error_at(D + move) - error_at(D - move) for move in moves], (4, 6))
+    one_step = {"max_iter": 1, "batch_size": 300, "step_size": 1e-6}
+    fitted = learner(init=[D, V], scale=scale, intercept=0, **one_step).fit(X, Y)
+    sphere = Oblique(6, 4)
+    expected = sphere.normalise(-sphere.tangent(D, gradient))
+    assert_allclose(sphere.normalise(fitted.components_ - D), expected, atol=1e-4)
+
+
+def test_the_sign_of_a_given_decoder_is_learned_with_the_scale(X, Y, rng):
+    D, V = Oblique(6, 4).random(rng), Oblique(4, 2).random(rng)
+    assert_allclose(*(learner(init=[D, sign * V]).fit(X, Y).predict(X) for sign in (1, -1)))
+
+
+def test_atoms_that_fall_out_of_use_are_replaced_while_there_is_time(X, Y):
+    settings = {"n_components": 40, "weight": 0.5}
+    short, long = (learner(max_iter=k, **settings).fit(X[:20], Y[:20]) for k in (63, 64))
+    assert not short.history_["replaced"][1:].any() and long.history_["replaced"][32] > 0
 
 
 def test_a_small_output_beside_a_huge_one(X):
