@@ -16,6 +16,7 @@ from .._threads import one_blas_thread
 from .._validate import Array, Seed
 from ..coding import lasso
 from ..models import Dictionary
+from ..models._blocks import blocks
 from ..penalties import L1
 from ._atoms import PROBE_SIZE, draw, starting_atoms
 from ._learner import Learner
@@ -162,8 +163,7 @@ class DictionaryLearner(Learner):
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Return minus the mean loss on X. Higher is better."""
         signals, total = self._like_training_data(X), 0.0
-        for start in range(0, len(signals), PROBE_SIZE):
-            block = signals[start : start + PROBE_SIZE]
+        for _, block in blocks(signals):
             total += lasso(block, self.components_, self._weight, n_jobs=self.n_jobs).cost.sum()
         return -float(total / len(signals))
 

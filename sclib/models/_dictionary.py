@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import sympy as sp
@@ -15,13 +14,13 @@ from ..bounds import Bound, Lipschitz, gaussian_complexity, hc, hc_beta, hc_gene
 from ..bounds._concentrated import hc_subgaussian
 from ..coding import Codes
 from ..manifolds import Oblique
-from ..penalties import L1, ElasticNet, KSparse
+from ..penalties import KSparse
 from ..penalties._codes import CodePenalty
 from ._blocks import blocks
 from ._dictionary_codes import best_codes
 from ._protocol import SearchSpace
 from ._restricted import RestrictedClass
-from ._silent import wake_silent_atoms
+from ._silent import silent_atom_waker
 
 _UNIT_LENGTH = 1e-6  # the tolerance; float32 atoms meet it
 
@@ -43,6 +42,7 @@ class Dictionary:
 
     Examples
     --------
+    >>> from sclib.penalties import L1
     >>> model = Dictionary(p=64, d=128, penalty=L1(0.1))
     >>> round(model.bounds()["hc"](n=10**6), 4)
     0.1005
@@ -178,9 +178,6 @@ class Dictionary:
             inside = parts[0] if restricted is None else restricted.enter(parts[0])
             return None if inside is None else [inside]
 
-        space = SearchSpace([(self.d, self.p)], value_and_gradient, lambda parts: parts[0], enter)
-        if not isinstance(self.penalty, L1 | ElasticNet):
-            return space
-        threshold = check.concrete("weight", self.penalty.weight)
-        wake = partial(wake_silent_atoms, signals=signals, weights=weights, threshold=threshold)
-        return space._replace(wake=wake)
+        wake = silent_atom_waker(self.penalty, signals, weights)
+        shapes = [(self.d, self.p)]
+        return SearchSpace(shapes, value_and_gradient, lambda parts: parts[0], enter, wake=wake)

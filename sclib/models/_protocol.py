@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validate import Array
 from ..bounds import Bound, Lipschitz
 from ..manifolds import Manifold
+from ..optim._ascent import Enter, ValueAndGradient, Wake
 
 
 class SearchSpace(NamedTuple):
@@ -19,11 +19,11 @@ class SearchSpace(NamedTuple):
     """
 
     shapes: list[tuple[int, int]]
-    value_and_gradient: Callable[[list[Array]], tuple[float, list[Array]]]
+    value_and_gradient: ValueAndGradient
     lift: Callable[[list[Array]], Any]
-    enter: Callable[[list[Array]], list[Array] | None] = list
+    enter: Enter = list
     solve: Callable[[], Any] | None = None
-    wake: Callable[[list[Array], np.random.Generator], list[Array]] = lambda parts, rng: parts
+    wake: Wake = lambda parts, rng: parts
 
 
 class Model(Protocol):

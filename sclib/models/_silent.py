@@ -4,20 +4,27 @@ import numpy as np
 
 from .. import _validate as check
 from .._validate import Array
+from ..optim._ascent import Wake
+from ..penalties import L1, ElasticNet
+from ..penalties._codes import CodePenalty
 
 
-def wake_silent_atoms(
-    parts: list[Array], rng: np.random.Generator, signals: Array, weights: Array, threshold: float
-) -> list[Array]:
-    """Point each atom of ``parts[0]`` that is silent on the sample along one of its signals.
+def silent_atom_waker(penalty: CodePenalty, signals: Array, weights: Array) -> Wake:
+    """Return a function that points each silent atom of ``parts[0]`` along a signal.
 
-    An atom is silent if no response exceeds the l1 weight, ``threshold``. The sample is the
-    signals that count the most, and its own are those by which a gap can be opened.
+    Only the signals of the largest weight count, which for a gap are the smaller sample. An atom
+    is silent if none of its responses to them exceeds the penalty's l1 weight.
     """
-    atoms, shares = parts[0].copy(), np.abs(weights)
+    if not isinstance(penalty, L1 | ElasticNet):
+        return lambda parts, rng: parts
+    threshold, shares = check.concrete("weight", penalty.weight), np.abs(weights)
     sample = signals[(shares == shares.max()) & signals.any(axis=1)]
-    if len(sample):
-        silent = np.flatnonzero(np.abs(sample @ atoms.T).max(axis=0) <= threshold)
-        if len(silent):
+
+    def wake(parts: list[Array], rng: np.random.Generator) -> list[Array]:
+        atoms = parts[0].copy()
+        silent = np.flatnonzero((np.abs(sample @ atoms.T) <= threshold).all(axis=0))
+        if len(sample) and len(silent):
             atoms[silent] = check.unit_rows("X", rng.choice(sample, len(silent)))
-    return [atoms, *parts[1:]]
+        return [atoms, *parts[1:]]
+
+    return wake

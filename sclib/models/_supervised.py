@@ -20,7 +20,7 @@ from ..symbols import n
 from ._blocks import blocks
 from ._dictionary_codes import best_codes
 from ._protocol import SearchSpace
-from ._silent import wake_silent_atoms
+from ._silent import silent_atom_waker
 
 
 @dataclass(frozen=True)
@@ -157,6 +157,5 @@ class Supervised:
 
     def _search_space(self, signals: Array, labels: Array, weights: Array) -> SearchSpace:
         function = partial(self.loss_and_gradient, X=signals, y=labels, weights=weights)
-        threshold = check.concrete("weight", self.penalty.weight)
-        wake = partial(wake_silent_atoms, signals=signals, weights=weights, threshold=threshold)
+        wake = silent_atom_waker(self.penalty, signals, weights)
         return SearchSpace(self._shapes, function, lift=list, wake=wake)
