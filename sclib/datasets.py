@@ -8,14 +8,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from . import _validate as check
-from ._kernels.cosparse import project_to_cosupports
+from ._kernels import cosparse
 from ._validate import Array, Seed
 
 __all__ = ["cosparse_signals", "image_patches"]
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722])  # ITU-R BT.709
 _FLAT = 1e-12  # contrast this small, relative to a patch's brightness, is round-off
-_SIGNALS_PER_BLOCK = 8192
+_SIGNALS_PER_BLOCK = 1024
 
 
 def image_patches(
@@ -117,11 +117,11 @@ def cosparse_signals(
         remedy = f"an operator of shape {rows.shape} allows at most {min(d, p - 1)}"
         raise check.refuse("cosparsity", cosparsity, remedy)
 
-    signals = np.empty((n, p))
+    signals, gram = np.empty((n, p)), np.einsum("ik,jk->ij", rows, rows)  # BLAS would vary
     for first in range(0, n, _SIGNALS_PER_BLOCK):
         block = signals[first : first + _SIGNALS_PER_BLOCK]
-        orders = generator.permuted(np.tile(np.arange(d), (len(block), 1)), axis=1)
+        cosupports = cosparse.choose(d, generator.random((len(block), cosparsity)))
         generator.standard_normal(out=block)
-        project_to_cosupports(rows, orders[:, :cosparsity].copy(), block)
+        cosparse.project(rows, gram, cosupports, block)
         block += noise * generator.standard_normal(block.shape)
     return signals

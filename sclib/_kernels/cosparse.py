@@ -6,8 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
+from ._lanes import LINE, load, store
+from ._vectors import dot, subtract_rows
 
 _DEPENDENT = 1e-22  # a squared sine this small means the row lies in the span of the others
+_DELICATE = 1e-4  # and one this small costs the Gram matrix too many digits
+_TOGETHER = LINE // 8  # systems solved at once, one in each lane
 
 
 @kernel
@@ -32,21 +36,80 @@ def _remove_span(vector: NDArray, basis: NDArray, size: int) -> float:
 
 
 @kernel
-def project_to_cosupports(unit_rows: NDArray, cosupports: NDArray, signals: NDArray) -> None:
+def _project_carefully(unit_rows: NDArray, cosupport: NDArray, signal: NDArray) -> None:
+    """Gram-Schmidt, which skips a row that depends on those before."""
+    basis, size = np.empty((len(cosupport), len(signal))), 0
+    for row in cosupport:
+        for j in range(len(signal)):
+            basis[size, j] = unit_rows[row, j]
+        remaining = _remove_span(basis[size], basis, size)
+        if remaining > _DEPENDENT:
+            for j in range(len(signal)):
+                basis[size, j] /= math.sqrt(remaining)
+            size += 1
+    _remove_span(signal, basis, size)
+
+
+@kernel
+def _solve(systems: NDArray) -> None:
+    """Solve symmetric systems of shape (k, k + 1, lanes) in place, from their upper triangles.
+
+    The last column holds the right-hand side and then the solution; the diagonal keeps the pivots.
+    """
+    k, across, down = len(systems), _TOGETHER, systems.shape[1] * _TOGETHER
+    for i in range(k):
+        for j in range(i + 1, k):
+            share = load(systems, i * down + j * across) / load(systems, i * (down + across))
+            at = j * across
+            while at < down:
+                own, pivot_row = load(systems, j * down + at), load(systems, i * down + at)
+                store(systems, j * down + at, own - share * pivot_row)
+                at += across
+    for i in range(k - 1, -1, -1):
+        rest = load(systems, i * down + k * across)
+        for j in range(i + 1, k):
+            rest = rest - load(systems, i * down + j * across) * load(
+                systems, j * down + k * across
+            )
+        store(systems, i * down + k * across, rest / load(systems, i * (down + across)))
+
+
+@kernel
+def choose(d: int, uniforms: NDArray) -> NDArray:
+    """Turn each row of uniform numbers into as many distinct rows of d, by a partial shuffle."""
+    chosen, order = np.empty(uniforms.shape, np.uint32), np.arange(d)
+    for i in range(len(uniforms)):
+        for here in range(uniforms.shape[1]):
+            there = here + int(uniforms[i, here] * (d - here))
+            order[here], order[there] = order[there], order[here]
+            chosen[i, here] = order[here]
+    return chosen
+
+
+@kernel
+def project(unit_rows: NDArray, gram: NDArray, cosupports: NDArray, signals: NDArray) -> None:
     """Make each signal, in place, a unit vector orthogonal to the rows of its cosupport."""
-    p = unit_rows.shape[1]
-    basis = np.empty((cosupports.shape[1], p))
-    for i in range(len(signals)):
-        size = 0
-        for row in cosupports[i]:
+    (n, p), k = signals.shape, cosupports.shape[1]
+    systems, shares, projected = np.ones((k, k + 1, _TOGETHER)), np.empty(k), np.empty(p)
+    for first in range(0, n, _TOGETHER):
+        count = min(_TOGETHER, n - first)
+        for lane in range(count):
+            signal, rows = signals[first + lane], cosupports[first + lane]
+            for i in range(k):
+                for j in range(np.uintp(i), np.uintp(k)):
+                    systems[i, j, lane] = gram[rows[i], rows[j]]
+                systems[i, k, lane] = dot(unit_rows[rows[i]], signal)
+        _solve(systems)
+        for lane in range(count):
+            signal, rows, sound = signals[first + lane], cosupports[first + lane], True
+            for i in range(k):
+                shares[i] = systems[i, k, lane]
+                sound &= systems[i, i, lane] > _DELICATE
+            if sound:
+                subtract_rows(signal, unit_rows, rows, shares, k, projected)
+            else:
+                _project_carefully(unit_rows, rows, signal)
+                projected[:] = signal
+            shrink = 1 / math.sqrt(dot(projected, projected))
             for j in range(p):
-                basis[size, j] = unit_rows[row, j]
-            remaining = _remove_span(basis[size], basis, size)
-            if remaining > _DEPENDENT:
-                shrink = 1 / math.sqrt(remaining)
-                for j in range(p):
-                    basis[size, j] *= shrink
-                size += 1
-        shrink = 1 / math.sqrt(_remove_span(signals[i], basis, size))
-        for j in range(p):
-            signals[i, j] *= shrink
+                signal[j] = shrink * projected[j]

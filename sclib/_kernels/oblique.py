@@ -9,12 +9,26 @@ from ._compile import kernel
 
 
 @kernel
+def _row_product(left: NDArray, right: NDArray, i: int) -> float:
+    product = left.dtype.type(0)
+    for j in range(left.shape[1]):
+        product += left[i, j] * right[i, j]
+    return product
+
+
+@kernel
+def squared_length(vector: NDArray) -> float:
+    entries, result = vector.ravel(), 0.0
+    for k in range(len(entries)):
+        result += np.float64(entries[k]) ** 2
+    return result
+
+
+@kernel
 def tangent(point: NDArray, vector: NDArray) -> NDArray:
     result = np.empty_like(point)
     for i in range(point.shape[0]):
-        radial = 0.0
-        for j in range(point.shape[1]):
-            radial += point[i, j] * vector[i, j]
+        radial = _row_product(point, vector, i)
         for j in range(point.shape[1]):
             result[i, j] = vector[i, j] - radial * point[i, j]
     return result
@@ -22,20 +36,32 @@ def tangent(point: NDArray, vector: NDArray) -> NDArray:
 
 @kernel
 def geodesic(point: NDArray, direction: NDArray, time: float) -> NDArray:
-    result = np.empty_like(point)
+    result, real = np.empty_like(point), point.dtype.type
     for i in range(point.shape[0]):
-        squared_speed = 0.0
-        for j in range(point.shape[1]):
-            squared_speed += np.float64(direction[i, j]) ** 2
-        angle = time * math.sqrt(squared_speed)
+        angle = real(time * math.sqrt(_row_product(direction, direction, i)))
         along = math.cos(angle)
-        across = time * math.sin(angle) / angle if angle != 0 else time
-        squared_length = 0.0
+        across = real(time * math.sin(angle) / angle if angle != 0 else time)
         for j in range(point.shape[1]):
             result[i, j] = along * point[i, j] + across * direction[i, j]
-            squared_length += result[i, j] ** 2
-        # Without this, round-off in the row lengths grows geometrically during descent.
-        shrink = 1 / math.sqrt(squared_length)
+    # Without this, round-off in the row lengths grows geometrically during descent.
+    for i in range(point.shape[0]):
+        shrink = real(1) / math.sqrt(_row_product(result, result, i))
         for j in range(point.shape[1]):
             result[i, j] *= shrink
     return result
+
+
+@kernel
+def adam_direction(
+    gradient: NDArray, mean: NDArray, squares: NDArray, momentum: float, memory: float, steps: int
+) -> NDArray:
+    """Update the running ``mean`` and each row's mean square, and return their unbiased ratio."""
+    direction, real = np.empty_like(gradient), gradient.dtype.type
+    keep, mean_weight, square_weight = real(momentum), 1 - momentum**steps, 1 - memory**steps
+    for i in range(gradient.shape[0]):
+        squares[i] += (1 - memory) * (_row_product(gradient, gradient, i) - squares[i])
+        scale = real(math.sqrt(square_weight / squares[i]) / mean_weight if squares[i] > 0 else 0)
+        for j in range(gradient.shape[1]):
+            mean[i, j] = gradient[i, j] + keep * (mean[i, j] - gradient[i, j])
+            direction[i, j] = scale * mean[i, j]
+    return direction

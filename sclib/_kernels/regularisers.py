@@ -1,4 +1,8 @@
-"""The rank and coherence regularisers of one float64 factor, with their gradients."""
+"""The rank and coherence regularisers of one (d, p) factor.
+
+Both work on its ``columns``, and return their value. If ``gradient`` has rows, they add to it
+``weight`` times their gradient, which means nothing where the value is infinite.
+"""
 
 import math
 
@@ -6,69 +10,89 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
+from ._gram_schmidt import orthogonalise, to_dual_basis
+from ._lanes import LINE
+from ._modes import multiply
 
-# Below this, a pivot or a squared sine is round-off and stands for an exact zero.
+# Below this, a squared sine in float64 is round-off and stands for an exact zero.
 _ROUND_OFF = 1e-14
 
 
 @kernel
-def _cholesky(gram: NDArray) -> bool:
-    """Overwrite the lower triangle with its factor. LAPACK's would raise on a singular matrix."""
-    for i in range(len(gram)):
-        for j in range(i + 1):
-            rest = gram[i, j]
-            for k in range(j):
-                rest -= gram[i, k] * gram[j, k]
-            if j < i:
-                gram[i, j] = rest / gram[j, j]
-            elif rest > _ROUND_OFF * gram[i, i]:
-                gram[i, i] = math.sqrt(rest)
-            else:
-                return False
-    return True
+def columns_of(factor: NDArray) -> NDArray:
+    """Return the transpose, with its rows padded by zeros to whole lines."""
+    (d, p), lanes = factor.shape, LINE // factor.itemsize
+    columns = np.zeros((p, -(-d // lanes) * lanes), factor.dtype)
+    for i in range(d):
+        for j in range(p):
+            columns[j, i] = factor[i, j]
+    return columns
 
 
 @kernel
-def rank(factor: NDArray) -> float:
-    d, p = factor.shape
-    if p == 1:
-        return 0.0
-    gram = np.dot(factor.T, factor)
-    if d < p or not _cholesky(gram):
-        return np.inf
-    log_determinant = -p * math.log(d)
+def _add_transpose(columns: NDArray, scale: float, gradient: NDArray) -> None:
+    for i in range(gradient.shape[0]):
+        for j in range(gradient.shape[1]):
+            gradient[i, j] += scale * columns[j, i]
+
+
+@kernel
+def rank(columns: NDArray, d: int, weight: float, gradient: NDArray) -> float:
+    """Overwrites the columns."""
+    p = len(columns)
+    if p == 1 or d < p:
+        return 0.0 if p == 1 else np.inf
+    shares, squares = orthogonalise(columns)
+    round_off, log_determinant = max(_ROUND_OFF, (16 * np.finfo(columns.dtype).eps) ** 2), 0.0
     for i in range(p):
-        log_determinant += 2 * math.log(gram[i, i])
+        if not squares[i] > round_off * d / p:  # the mean squared length of a column
+            return np.inf
+        log_determinant += math.log(squares[i] / d)
+    if len(gradient):
+        to_dual_basis(columns, shares, squares)
+        _add_transpose(columns, -2 * weight / (p * math.log(p)), gradient)
     return -log_determinant / (p * math.log(p))
 
 
 @kernel
-def rank_gradient(factor: NDArray) -> NDArray:
-    p = factor.shape[1]
-    if p == 1:
-        return np.zeros_like(factor)
-    inverse = np.linalg.inv(np.dot(factor.T, factor))
-    return np.dot(factor, inverse) * (-2 / (p * math.log(p)))
-
-
-@kernel
-def coherence(factor: NDArray) -> float:
-    cosines = np.dot(factor, factor.T)
-    total = 0.0
-    for i in range(len(factor)):
+def coherence(factor: NDArray, columns: NDArray, weight: float, gradient: NDArray) -> float:
+    """In float32, an angle too small to resolve is charged as the least that is resolved."""
+    d, width = len(factor), columns.shape[1]
+    cosines = np.empty((d, width), factor.dtype)
+    multiply(factor, columns.ravel(), cosines.ravel(), 1, width)
+    one, least = factor.dtype.type(1), np.finfo(factor.dtype).eps
+    value, product = 0.0, 1.0
+    for i in range(d):
+        cosines[i, i] = 0
         for j in range(i):
-            squared_cosine = cosines[i, j] ** 2
-            if squared_cosine >= 1 - _ROUND_OFF:
+            squared_sine = max(one - cosines[i, j] * cosines[i, j], least)
+            if squared_sine <= _ROUND_OFF:
                 return np.inf
-            total -= math.log1p(-squared_cosine)
-    return total
+            product *= squared_sine
+            if product < 1e-200:
+                value, product = value - math.log(product), 1.0
+    if len(gradient):
+        slopes, pushes = cosines.ravel(), np.empty_like(columns)
+        for k in range(len(slopes)):
+            slopes[k] /= max(one - slopes[k] * slopes[k], least)
+        multiply(factor.T, slopes, pushes.ravel(), 1, width)
+        _add_transpose(pushes, 2 * weight, gradient)
+    return value - math.log(product)
 
 
 @kernel
-def coherence_gradient(factor: NDArray) -> NDArray:
-    slopes = np.dot(factor, factor.T)
-    for i in range(len(factor)):
-        slopes[i, i] = 0.0
-        for j in range(len(factor)):
-            slopes[i, j] = 2 * slopes[i, j] / (1 - slopes[i, j] ** 2)
-    return np.dot(slopes, factor)
+def both(
+    stack: NDArray, shapes: NDArray, rank_weight: float, coherence_weight: float, gradient: NDArray
+) -> float:
+    """Return the weighted sum of both regularisers over the stacked factors."""
+    value, first = 0.0, 0
+    for i in range(len(shapes)):
+        d, p = shapes[i, 0], shapes[i, 1]
+        factor, part = stack[first : first + d, :p], gradient[first : first + d, :p]
+        columns = columns_of(factor)
+        if coherence_weight:
+            value += coherence_weight * coherence(factor, columns, coherence_weight, part)
+        if rank_weight:
+            value += rank_weight * rank(columns, d, rank_weight, part)
+        first += d
+    return value

@@ -1,9 +1,11 @@
-"""Learning a co-sparse analysis operator by geometric SGD."""
+"""Learning a co-sparse analysis operator."""
 
 import math
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial, reduce
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -15,9 +17,15 @@ from tqdm import tqdm
 from .. import _validate as check
 from .._threads import one_blas_thread
 from .._validate import Array, Seed
+from ..manifolds._unchecked import UncheckedOblique
 from ..models import Analysis
+from ..models._analysis_cost import StackedCost, batch_of, stacked, unstacked
 from ..optim import AveragedArmijo, Result, RunningMeanStop, geometric_sgd
+from ._batches import shuffled_rows
+from ._exchange import Exchange
 from ._learner import Learner
+
+_SOLVERS = ("auto", "exchange", "averaged_armijo")
 
 
 class AnalysisOperatorLearner(Learner):
@@ -25,7 +33,8 @@ class AnalysisOperatorLearner(Learner):
 
     The cost is the mean of sum_j log(1 + nu (W x)_j^2) over the signals, plus a rank and a
     coherence regulariser on each factor of W. The defaults suit signals of length about one,
-    such as those of ``sclib.datasets``. Data of dtype float32 are filtered in float32.
+    such as those of ``sclib.datasets``. Data of dtype float32 are learned in float32, which is
+    nearly twice as fast.
 
     Parameters
     ----------
@@ -33,23 +42,32 @@ class AnalysisOperatorLearner(Learner):
         W is the Kronecker product of factors of these shapes. None is one square factor.
     nu : float
         Responses much smaller than 1 / sqrt(nu) count as zero.
-    rank_weight, coherence_weight : float
-        The weights of ``rank_penalty`` and ``coherence_penalty``. Raise the first if filters
-        repeat: an unstructured operator for 7x7 patches of photos needs about 500.
-    solver : {"auto", "averaged_armijo"}
+    rank_weight : float, optional
+        The weight of ``rank_penalty``. Raise it if filters repeat: an unstructured operator for
+        7x7 patches of photos needs about 500. None is 150, except for one factor with p < 49
+        columns: there it shrinks with p log p, so that the penalty pulls on a row no harder.
+    coherence_weight : float
+        The weight of ``coherence_penalty``.
+    solver : {"auto", "exchange", "averaged_armijo"}
         "averaged_armijo" is the algorithm of Seibert's thesis, repaired as in chapter 15.
-        "auto" is whichever solver recovers best, and may differ between releases.
+        "exchange" anneals for 1,000 iterations, and then in rounds of 500 tries to replace a
+        filter of an unstructured operator, to leave a local minimum (chapter 16).
+        "auto" is whichever recovers best, now "exchange", and may differ between releases.
     step_size : float
-        Where each line search starts. With several factors, keep step_size * rank_weight <= 5.
+        Where each line search of "averaged_armijo" starts; "exchange" chooses its own steps.
+        With several factors, keep step_size * rank_weight <= 5.
     init : list of matrices, optional
         The starting factors, which are copied and normalised. None draws them at random.
     batch_size : int
-        Signals in each mini-batch, drawn without replacement; all of them if there are fewer.
+        Signals in each mini-batch, or all if there are fewer. The batches pass through the
+        sample in random order. The steps of "exchange" suit batches of a few hundred or more.
     max_iter : int
         The most mini-batches to use. Reaching it warns, unless ``tol`` is 0.
     tol : float
-        The threshold of ``sclib.optim.RunningMeanStop``; 0 runs all ``max_iter`` iterations.
-        Small batches can trip the rule before the operator has settled.
+        0 runs all ``max_iter`` iterations. Otherwise "exchange" stops after six rounds in a row
+        (two, for several factors) that each lower the cost by less than this fraction. For
+        "averaged_armijo" it is the threshold of ``sclib.optim.RunningMeanStop``, which small
+        batches can trip before the operator has settled.
     random_state : int, Generator or RandomState, optional
     verbose : bool
         Show a progress bar on standard error.
@@ -63,7 +81,8 @@ class AnalysisOperatorLearner(Learner):
         The Kronecker product of the factors: one unit filter in each row.
     n_iter_ : int
     history_ : dict of (n_iter_,) arrays
-        "cost" and the other keys of ``sclib.optim.Result.history``.
+        "cost" on the batch before each step, and "step". "exchange" adds "round", and its
+        "step" is an angle; "averaged_armijo" has the keys of ``sclib.optim.Result.history``.
     """
 
     _dtypes = (np.float64, np.float32)
@@ -73,7 +92,7 @@ class AnalysisOperatorLearner(Learner):
         shapes: Sequence[tuple[int, int]] | None = None,
         *,
         nu: float = 500.0,
-        rank_weight: float = 150.0,
+        rank_weight: float | None = None,
         coherence_weight: float = 1e-4,
         solver: str = "auto",
         step_size: float = 0.025,
@@ -142,33 +161,47 @@ class AnalysisOperatorLearner(Learner):
         return model
 
     def _descend(self, model: Analysis, signals: Array) -> Result:
-        check.one_of("solver", self.solver, ("auto", "averaged_armijo"))
+        solver = check.one_of("solver", self.solver, _SOLVERS)
         rule, stop = AveragedArmijo(self.step_size), RunningMeanStop(self.tol)
         max_iter = check.count("max_iter", self.max_iter)
         batch_size = min(check.count("batch_size", self.batch_size), len(signals))
         rng = check.generator("random_state", self.random_state)
-        cost = model.training_cost(self.rank_weight, self.coherence_weight)
+        cost = model.training_cost(self._rank_weight(model), self.coherence_weight)
 
         start = self._start(model, rng)
-        if not math.isfinite(cost.value(start, np.zeros((1, model.p)))):
+        if not math.isfinite(cost.value(start, np.zeros((1, model.p), signals.dtype))):
             raise ValueError(
                 "init has a factor with parallel rows or without full column rank, where the "
                 "regularisers are infinite: perturb it, or pass init=None."
             )
 
-        def batches() -> Iterator[Array]:
-            for _ in range(max_iter):
-                yield signals[rng.choice(len(signals), batch_size, replace=False)]
+        w = stacked(start).astype(signals.dtype)
+        batches = map(partial(batch_of, signals), shuffled_rows(len(signals), batch_size, rng))
+
+        def factors(stack: Array) -> list[Array]:
+            return [factor.copy() for factor in unstacked(stack, model.shapes)]
 
         with tqdm(total=max_iter, disable=not self.verbose, unit="batch") as progress:
 
-            def report(iteration: int, factors: list[Array]) -> None:
+            def report(iteration: int, stack: Array) -> None:
                 progress.update()
                 if self.callback is not None:
-                    self.callback(iteration, [factor.copy() for factor in factors])
+                    self.callback(iteration, factors(stack))
 
-            start = [factor.astype(signals.dtype) for factor in start]
-            return geometric_sgd(cost, model.manifold, start, batches(), rule, stop, report)
+            watch = report if self.verbose or self.callback is not None else None
+            if solver == "averaged_armijo":
+                objective, manifold = StackedCost(cost), UncheckedOblique()
+                limited = islice(batches, max_iter)
+                result = geometric_sgd(objective, manifold, w, limited, rule, stop, watch)
+            else:
+                result = Exchange(cost, signals, w, rng).run(batches, max_iter, stop.tol, watch)
+        return replace(result, w=factors(result.w))
+
+    def _rank_weight(self, model: Analysis) -> float:
+        if self.rank_weight is not None:
+            return self.rank_weight
+        p = min(model.p, 49) if len(model.shapes) == 1 else 49
+        return 150 * (p * math.log(p) / (49 * math.log(49)))
 
     def _start(self, model: Analysis, rng: np.random.Generator) -> list[Array]:
         if self.init is None:

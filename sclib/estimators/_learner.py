@@ -1,8 +1,10 @@
 """What the learners share: how they read their data, and how they report."""
 
 import warnings
+from functools import partial
 from typing import Any, ClassVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
@@ -10,6 +12,13 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from .. import _validate as check
 from .._validate import Array
+
+
+def _surely_finite(signals: Array) -> bool:
+    """A short fit spends much of its time on this test, and a dot product is the fastest."""
+    floats = signals.dtype in (np.float32, np.float64) and signals.flags.c_contiguous
+    with np.errstate(all="ignore"):
+        return floats and bool(np.isfinite(np.vdot(signals, signals)))
 
 
 class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -21,7 +30,9 @@ class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         check.no_mask("X", X)
         if self.callback is not None and not callable(self.callback):
             raise check.refuse("callback", self.callback, "pass a function of (iteration, w)")
-        return check_array(X, dtype=self._dtypes, estimator=self, input_name="X")
+        read = partial(check_array, dtype=self._dtypes, estimator=self, input_name="X")
+        signals = read(X, ensure_all_finite=False)
+        return signals if _surely_finite(signals) else read(signals)
 
     def _record_features(self, X: ArrayLike) -> None:
         validate_data(self, X, skip_check_array=True)

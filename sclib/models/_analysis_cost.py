@@ -3,79 +3,114 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _validate as check
-from .._kernels import analysis as kernels
-from .._kernels import regularisers
+from .._kernels import analysis, training
+from .._kernels.gather import gather
 from .._validate import Array
 
+Shapes = Sequence[tuple[int, int]]
+_SIGNALS_PER_CALL = 4096
 
-def _packed(factors: list[Array]) -> tuple[Array, Array]:
-    entries = np.concatenate([factor.ravel() for factor in factors])
-    return entries, np.array([factor.shape for factor in factors])
+
+def stacked(factors: Sequence[Array]) -> Array:
+    """Put the factors one below the other, padded with zeros. Its rows are unit if theirs are."""
+    width = max(factor.shape[1] for factor in factors)
+    stack = np.zeros((sum(map(len, factors)), width), factors[0].dtype)
+    for part, factor in zip(unstacked(stack, [f.shape for f in factors]), factors, strict=True):
+        part[:] = factor
+    return stack
+
+
+def unstacked(stack: Array, shapes: Shapes) -> list[Array]:
+    """Return views of the factors."""
+    views, first = [], 0
+    for d, p in shapes:
+        views.append(stack[first : first + d, :p])
+        first += d
+    return views
+
+
+class Batch(NamedTuple):
+    """n signals, laid out for the kernels."""
+
+    blocks: Array
+    n: int
+
+
+def batch_of(signals: Array, rows: Array | None = None) -> Batch:
+    """Lay out signals[rows], or all of them. The rows must be in range: nothing checks that."""
+    if rows is not None and not signals.flags.c_contiguous:
+        signals, rows = np.ascontiguousarray(signals[rows]), None
+    if rows is None:
+        rows = np.arange(len(signals))
+    return Batch(gather(signals, rows), len(rows))
+
+
+def _through(factors: list[Array], signals: Array, nu: float, weights: Array | None) -> Any:
+    stack, shapes = stacked(factors), np.array([factor.shape for factor in factors])
+    gradient, each = np.zeros_like(stack[:0] if weights is None else stack), np.empty(len(signals))
+    for first in range(0, len(signals), _SIGNALS_PER_CALL):
+        blocks, n = batch_of(signals[first : first + _SIGNALS_PER_CALL])
+        padded = np.zeros(blocks[:, 0].shape)
+        if weights is not None:
+            padded.ravel()[:n] = weights[first : first + n]
+        found = analysis.losses(stack, shapes, blocks, nu, padded, gradient)
+        each[first : first + n] = found.ravel()[:n]
+    return each, gradient
 
 
 def losses(factors: list[Array], signals: Array, nu: float) -> Array:
-    return kernels.losses(*_packed(factors), signals, nu)
+    return _through(factors, signals, nu, None)[0]
 
 
 def loss_and_gradient(
     factors: list[Array], signals: Array, weights: Array, nu: float
 ) -> tuple[float, list[Array]]:
-    value, entries = kernels.weighted_loss_and_gradient(*_packed(factors), signals, weights, nu)
-    gradients, start = [], 0
-    for factor in factors:
-        gradients.append(entries[start : start + factor.size].reshape(factor.shape))
-        start += factor.size
-    return value, gradients
+    each, gradient = _through(factors, signals, nu, weights)
+    parts = unstacked(gradient, [factor.shape for factor in factors])
+    return float(weights @ each), [part.copy() for part in parts]
+
+
+class StackedCost:
+    """``TrainingCost`` without its checks, on a ``stacked`` point and a ``Batch`` of one dtype."""
+
+    def __init__(self, cost: "TrainingCost") -> None:
+        self._shapes = np.array(cost.shapes)
+        self._settings = np.array([cost.nu, cost.rank_weight, cost.coherence_weight])
+
+    def value(self, w: Array, batch: Batch) -> float:
+        return training.cost(w, self._shapes, *batch, self._settings, w[:0])
+
+    def value_and_gradient(self, w: Array, batch: Batch) -> tuple[float, Array]:
+        gradient = np.empty_like(w)
+        return training.cost(w, self._shapes, *batch, self._settings, gradient), gradient
 
 
 @dataclass(frozen=True)
 class TrainingCost:
     """Mean loss + rank_weight * rank_penalty + coherence_weight * coherence_penalty.
 
-    The regularisers apply to each factor. A float32 batch is filtered in float32. Where the cost
-    is infinite, the gradient means nothing.
+    The regularisers apply to each factor. The cost of a float32 batch is computed in float32.
+    Where the cost is infinite, the gradient means nothing.
     """
 
-    shapes: Sequence[tuple[int, int]]
+    shapes: Shapes
     nu: float
     rank_weight: float
     coherence_weight: float
 
     def value(self, w: Any, batch: ArrayLike) -> float:
-        factors, signals = self._checked(w, batch)
-        loss = float(losses(factors, signals, self.nu).sum()) / len(signals)
-        return loss + self._regulariser(factors)
+        return StackedCost(self).value(*self._checked(w, batch))
 
     def value_and_gradient(self, w: Any, batch: ArrayLike) -> tuple[float, list[Array]]:
-        factors, signals = self._checked(w, batch)
-        weights = check.sample_weights(None, len(signals))
-        loss, gradients = loss_and_gradient(factors, signals, weights, self.nu)
-        regulariser = self._regulariser(factors)
-        if math.isfinite(regulariser):
-            for factor, gradient in zip(factors, gradients, strict=True):
-                rows = factor.astype(np.float64, copy=False)
-                if self.rank_weight:
-                    gradient += self.rank_weight * regularisers.rank_gradient(rows)
-                if self.coherence_weight:
-                    gradient += self.coherence_weight * regularisers.coherence_gradient(rows)
-        return loss + regulariser, gradients
+        value, gradient = StackedCost(self).value_and_gradient(*self._checked(w, batch))
+        return value, [part.copy() for part in unstacked(gradient, self.shapes)]
 
-    def _regulariser(self, factors: list[Array]) -> float:
-        total = 0.0
-        for factor in factors:
-            rows = factor.astype(np.float64, copy=False)
-            if self.rank_weight:
-                total += self.rank_weight * regularisers.rank(rows)
-            if self.coherence_weight:
-                total += self.coherence_weight * regularisers.coherence(rows)
-        return total
-
-    def _checked(self, w: Any, batch: ArrayLike) -> tuple[list[Array], Array]:
+    def _checked(self, w: Any, batch: ArrayLike) -> tuple[Array, Batch]:
         signals = check.matrix("batch", batch, (None, math.prod(p for _, p in self.shapes)), None)
-        return check.factors("w", w, self.shapes, signals.dtype), signals
+        return stacked(check.factors("w", w, self.shapes, signals.dtype)), batch_of(signals)

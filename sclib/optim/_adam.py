@@ -2,25 +2,23 @@
 
 import numpy as np
 
+from .._kernels.oblique import adam_direction
 from .._validate import Array
 
-_MOMENTUM = 0.9
 _MEMORY = 0.99
 
 
 class RowAdam:
     """Average the gradients of one matrix, and divide each row by its typical length."""
 
-    def __init__(self) -> None:
-        self._mean: Array = np.zeros(1)
-        self._square: Array = np.zeros(1)
+    def __init__(self, momentum: float = 0.9) -> None:
+        self._momentum = momentum
         self._steps = 0
 
     def direction(self, gradient: Array) -> Array:
         """Return rows of length about one while their gradients agree, and shorter otherwise."""
+        if self._steps == 0:
+            self._mean, self._squares = np.zeros_like(gradient), np.zeros(len(gradient))
         self._steps += 1
-        squares = (gradient**2).sum(axis=1, keepdims=True)
-        self._mean = _MOMENTUM * self._mean + (1 - _MOMENTUM) * gradient
-        self._square = _MEMORY * self._square + (1 - _MEMORY) * squares
-        typical = np.sqrt(self._square / (1 - _MEMORY**self._steps))
-        return self._mean / (1 - _MOMENTUM**self._steps) / np.where(typical > 0, typical, 1)
+        state = self._mean, self._squares
+        return adam_direction(gradient, *state, self._momentum, _MEMORY, self._steps)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from .. import _validate as check
 
 
@@ -20,8 +22,11 @@ class AveragedArmijo:
     """Shrink the step a until cost(a) <= reference - decrease * a * |gradient|^2.
 
     The reference is the mean cost reached by the last ``window`` steps, each on its own batch.
-    Every search starts again from ``step_size``. The last three defaults are the thesis's; it
-    gives no value for the first two.
+    Every search starts again from ``step_size``. The defaults of ``decrease``, ``window`` and
+    ``max_shrinks`` are the thesis's; it gives no value for the first two.
+
+    Unless ``exhaustive``, a search fails as soon as the cost would have to fall twice as fast as
+    it starts to, just to reach the reference. Chapter 16 checks that this changes no step.
     """
 
     step_size: float = 0.025
@@ -29,6 +34,7 @@ class AveragedArmijo:
     decrease: float = 1e-4
     window: int = 2000
     max_shrinks: int = 40
+    exhaustive: bool = False
 
     def __post_init__(self) -> None:
         clean = {
@@ -50,11 +56,13 @@ class AveragedArmijo:
     ) -> Step:
         """Search from a point of the given ``cost``; ``reached`` holds earlier steps' costs."""
         recent = reached[-self.window :]
-        reference = sum(recent) / len(recent) if len(recent) else cost
+        reference = float(np.add.reduce(recent)) / len(recent) if len(recent) else cost
         size = self.step_size
         for trial in range(1, self.max_shrinks + 2):
             candidate = cost_at(size)
             if candidate <= reference - self.decrease * size * squared_gradient:
                 return Step(size, candidate, trial)
+            if not self.exhaustive and cost - 2 * size * squared_gradient > reference:
+                break
             size *= self.shrink
-        return Step(0.0, cost, self.max_shrinks + 1)
+        return Step(0.0, cost, trial)

@@ -1,15 +1,15 @@
 """Geometric mini-batch SGD: Algorithm 2 of Seibert's thesis, repaired."""
 
 import math
+from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Literal, Protocol
 
 import numpy as np
 
 from .._validate import Array
-from ..manifolds import Manifold
+from ..manifolds._protocol import Geometry
 from ._armijo import AveragedArmijo, Step
 from ._stopping import RunningMeanStop
 
@@ -38,8 +38,8 @@ class Result:
 class _Log:
     def __init__(self) -> None:
         self.costs: list[float] = []
-        self.running_means: list[float] = []
-        self.reached: list[float] = []
+        # The rules sum a window of these at every step, which NumPy does far faster from a buffer.
+        self.running_means, self.reached = array("d"), array("d")
         self.steps: list[Step] = []
         self._total = 0.0
 
@@ -62,7 +62,7 @@ class _Log:
 
 def geometric_sgd(
     objective: Objective,
-    manifold: Manifold,
+    manifold: Geometry,
     start: Any,
     batches: Iterable[Any],
     rule: AveragedArmijo,
@@ -70,20 +70,22 @@ def geometric_sgd(
     callback: Callable[[int, Any], object] | None = None,
 ) -> Result:
     """Take one step for each batch, and call ``callback(steps so far, w)`` after it."""
+    w = trial = manifold.normalise(start)
+    log = _Log()
 
-    def cost_at(w: Any, gradient: Any, batch: Any, size: float) -> float:
-        return objective.value(manifold.geodesic(w, gradient, -size), batch)
+    def cost_at(size: float) -> float:
+        nonlocal trial
+        trial = manifold.geodesic(w, gradient, -size)
+        return objective.value(trial, batch)
 
-    w, log = manifold.normalise(start), _Log()
     for iteration, batch in enumerate(batches, start=1):
         cost, euclidean = objective.value_and_gradient(w, batch)
         if not math.isfinite(cost):
             raise ValueError(f"The cost is {cost} at iteration {iteration}: try another start.")
         gradient = manifold.tangent(w, euclidean)
-        along = partial(cost_at, w, gradient, batch)
-        step = rule.search(along, cost, manifold.squared_length(gradient), log.reached)
+        step = rule.search(cost_at, cost, manifold.squared_length(gradient), log.reached)
         if step.size > 0:
-            w = manifold.geodesic(w, gradient, -step.size)
+            w = trial
         log.add(cost, step)
         if callback is not None:
             callback(iteration, w)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from .. import _validate as check
 
 
@@ -24,5 +26,5 @@ class RunningMeanStop:
     def fires(self, running_means: Sequence[float]) -> bool:
         if self.tol == 0 or len(running_means) < self.window:
             return False
-        recent = sum(running_means[-self.window :]) / self.window
+        recent = float(np.add.reduce(running_means[-self.window :])) / self.window
         return bool(abs(running_means[-1] - recent) <= self.tol * abs(recent))

@@ -1,5 +1,6 @@
 """Regularisers that keep the rows of an analysis operator apart."""
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _validate as check
@@ -12,7 +13,7 @@ def rank_penalty(operator: ArrayLike) -> float:
     It is 1 for a tight frame, larger otherwise, and infinite if the rows do not span R^p.
     For p = 1 there is no rank to lose, and it is defined as 0.
     """
-    return kernels.rank(check.matrix("operator", operator))
+    return _weighted(operator, 1.0, 0.0)
 
 
 def coherence_penalty(operator: ArrayLike) -> float:
@@ -20,4 +21,9 @@ def coherence_penalty(operator: ArrayLike) -> float:
 
     It is 0 for orthogonal rows, and infinite if two rows are equal or opposite.
     """
-    return kernels.coherence(check.matrix("operator", operator))
+    return _weighted(operator, 0.0, 1.0)
+
+
+def _weighted(operator: ArrayLike, rank_weight: float, coherence_weight: float) -> float:
+    rows = check.matrix("operator", operator)
+    return kernels.both(rows, np.array([rows.shape]), rank_weight, coherence_weight, rows[:0])

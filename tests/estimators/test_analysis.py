@@ -95,7 +95,7 @@ def test_it_warns_unless_it_settles(X):
     with pytest.warns(ConvergenceWarning, match="max_iter=20"):
         learner(tol=1e-2).fit(X)
     with pytest.warns(ConvergenceWarning, match="lower step_size"):
-        learner(step_size=1e12, batch_size=200).fit(X)
+        learner(solver="averaged_armijo", step_size=1e12, batch_size=200).fit(X)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,133 @@
+"""The solver "exchange": annealed descent, and then trials of one new filter at a time.
+
+Descent tends to lose the filters that lie nearly in the span of the others, since the rank
+regulariser repels rows from there. *Scouts*, which are rows that descend without it, find just
+those. Each later round puts a scout in the place of a suspect row, lets all rows settle, and keeps
+the result if its cost on the training data is lower. Chapter 16 shows each step.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+
+from .._validate import Array
+from ..manifolds import Oblique
+from ..models._analysis_cost import Batch, StackedCost, TrainingCost, batch_of
+from ..optim import Result
+from ..optim._adam_descent import AdamDescent
+from . import _swaps
+
+# Angles in radians, as (fraction of the round, angle), interpolated geometrically.
+_FIRST_ANGLES = [(0.0, 0.25), (0.6, 0.1), (1.0, 0.002)]
+_LATER_ANGLES = [(0.0, 0.1), (1.0, 0.002)]
+_FIRST_ROUND, _LATER_ROUND = 1000, 500  # iterations
+_IDLE_CYCLES = 2  # through the suspects, without a gain, before the search ends
+_SCOUT_COHERENCE = 0.05  # spreads the scouts over more valleys
+_JUDGES, _ADVISERS = 100_000, 10_000  # signals that compare operators, and that compare rows
+_SIGNALS_PER_CALL = 4096
+
+
+class Exchange:
+    """One run from the ``stacked`` factors ``start``. ``w`` is the best operator so far."""
+
+    def __init__(
+        self, cost: TrainingCost, signals: Array, start: Array, rng: np.random.Generator
+    ) -> None:
+        self._cost, self._objective, self._signals = cost, StackedCost(cost), signals
+        self._rng, self.w, self._least = rng, start, math.inf
+        # Several factors have few rows and seldom lose one, so their rounds only anneal again.
+        self._scouting = len(cost.shapes) == 1 and min(start.shape) > 1
+        self._scouts, self._scout_losses = start[:0], np.zeros(0)
+        self._judges: Array | None = None
+        self._history: dict[str, list[float]] = {"cost": [], "step": [], "round": []}
+
+    def run(
+        self,
+        batches: Iterator[Batch],
+        max_iter: int,
+        tol: float,
+        callback: Callable[[int, Array], object] | None,
+    ) -> Result:
+        suspects = [None, _swaps.costliest, _swaps.most_repeated] if self._scouting else [None]
+        rounds = 1 + max(max_iter - _FIRST_ROUND, 0) // _LATER_ROUND
+        turns, idle = cycle(suspects), 0
+        for number in range(rounds):
+            length = _LATER_ROUND if number else _FIRST_ROUND
+            if number == rounds - 1:  # it takes what is left, so that none is too short to settle
+                length = max_iter - len(self._history["cost"])
+            suspect = next(turns) if number else None
+            start = self.w if suspect is None else self._swapped(suspect)
+            descent = AdamDescent(self._objective, start, None if start is self.w else self.w)
+            scouts = self._new_scouts() if 0 < number < rounds - 1 else None
+            angles = _angles(_LATER_ANGLES if number else _FIRST_ANGLES, length)
+            for step, angle in enumerate(angles, start=1):
+                batch = next(batches)
+                self._history["cost"].append(descent.step(batch, angle))
+                if scouts is not None:
+                    scouts.step(batch, angle)
+                if callback is not None and step < length:
+                    callback(len(self._history["cost"]), descent.w)
+            self._history["step"] += angles
+            self._history["round"] += [number] * length
+
+            if rounds == 1:
+                self.w = descent.w
+            else:
+                idle = 0 if self._keep_if_better(descent.w) > tol * abs(self._least) else idle + 1
+            if callback is not None:
+                callback(len(self._history["cost"]), self.w)
+            if tol > 0 and idle == _IDLE_CYCLES * len(suspects):
+                return Result(self.w, "converged", self._arrays())
+            if scouts is not None:
+                self._enlist(scouts.w)
+        return Result(self.w, "out of batches", self._arrays())
+
+    def _arrays(self) -> dict[str, Array]:
+        return {key: np.array(values) for key, values in self._history.items()}
+
+    def _judging_rows(self) -> Array:
+        if self._judges is None:
+            n = len(self._signals)
+            self._judges = self._rng.choice(n, min(n, _JUDGES), replace=False)
+        return self._judges
+
+    def _advisers(self) -> Array:
+        return self._signals[self._judging_rows()[:_ADVISERS]]
+
+    def _keep_if_better(self, w: Array) -> float:
+        """Return by how much ``w`` lowers the least cost so far, always on the same signals."""
+        rows, total = self._judging_rows(), 0.0
+        for first in range(0, len(rows), _SIGNALS_PER_CALL):
+            batch = batch_of(self._signals, rows[first : first + _SIGNALS_PER_CALL])
+            total += batch.n * self._objective.value(w, batch)
+        gain = self._least - total / len(rows)
+        if gain > 0:
+            self.w, self._least = w, total / len(rows)
+        return gain
+
+    def _new_scouts(self) -> AdamDescent | None:
+        if not self._scouting:
+            return None
+        d, p = self.w.shape
+        cost = replace(self._cost, rank_weight=0.0, coherence_weight=_SCOUT_COHERENCE)
+        return AdamDescent(StackedCost(cost), Oblique(p, d).random(self._rng).astype(self.w.dtype))
+
+    def _enlist(self, scouts: Array) -> None:
+        losses = _swaps.loss_of_each_row(scouts, self._advisers(), self._cost.nu)
+        self._scouts = np.vstack([self._scouts, scouts])
+        self._scout_losses = np.append(self._scout_losses, losses)
+
+    def _swapped(self, suspect: Callable[[Array, Array, float], int]) -> Array:
+        row, w = suspect(self.w, self._advisers(), self._cost.nu), self.w.copy()
+        others = np.delete(w, row, axis=0)
+        prices = _swaps.prices(self._cost, others, self._scouts, self._scout_losses)
+        w[row] = self._scouts[prices.argmin()]
+        return w
+
+
+def _angles(knots: list[tuple[float, float]], length: int) -> list[float]:
+    fractions, angles = np.transpose(knots)
+    return np.exp(np.interp(np.linspace(0, 1, length), fractions, np.log(angles))).tolist()

@@ -1,0 +1,37 @@
+"""Which filter of an unstructured operator to give up, and which offer to put in its place."""
+
+import math
+
+import numpy as np
+
+from .._validate import Array
+from ..models._analysis_cost import TrainingCost
+from ..models._blocks import blocks
+
+
+def loss_of_each_row(rows: Array, signals: Array, nu: float) -> Array:
+    totals = (np.log1p(nu * (block @ rows.T) ** 2).sum(axis=0) for _, block in blocks(signals))
+    return sum(totals, np.zeros(len(rows))) / len(signals)
+
+
+def costliest(w: Array, signals: Array, nu: float) -> int:
+    """A row that has found no silent direction stands out by its loss."""
+    return int(loss_of_each_row(w, signals, nu).argmax())
+
+
+def most_repeated(w: Array, signals: Array, nu: float) -> int:
+    """A row that shares its direction with another is cheap, but may be needed elsewhere."""
+    return int(np.abs(np.triu(w @ w.T, 1)).max(axis=0).argmax())
+
+
+def prices(cost: TrainingCost, others: Array, offers: Array, losses: Array) -> Array:
+    """Return, up to a constant, the cost of the rows ``others`` together with each offer."""
+    others, offers = others.astype(np.float64), offers.astype(np.float64)
+    p, tiny = others.shape[1], np.finfo(np.float32).eps
+    squared_sines = np.maximum(1 - (others @ offers.T) ** 2, tiny)
+    # det(A + z z') = det(A) (1 + z' inv(A) z). The ridge serves where the others do not span.
+    gram = others.T @ others + tiny * np.eye(p)
+    leverages = (offers.T * np.linalg.solve(gram, offers.T)).sum(axis=0)
+    rank = -np.log1p(leverages) / (p * math.log(p))
+    coherence = -np.log(squared_sines).sum(axis=0)
+    return losses + cost.rank_weight * rank + cost.coherence_weight * coherence
