@@ -23,6 +23,7 @@ test: _build/.caches-match-sources
 bench: _build/.caches-match-sources
 	$(BIN)/python -m pip install --quiet -r tests/benchmarks/requirements.txt
 	$(BIN)/python tests/benchmarks/dictionaries.py
+	$(BIN)/python tests/benchmarks/operators.py
 
 clean:
 	rm -rf _build

@@ -12,13 +12,15 @@ import sclib
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    {"_kernels", "_threads", "_validate", "symbols"},
+    {"_files", "_kernels", "_threads", "_validate", "symbols"},
     {"manifolds", "penalties", "datasets", "coding"},
     {"bounds", "optim"},
     {"models"},
     {"estimators", "measure"},
     {"recovery"},
     {"plots"},
+    {"cli"},
+    {"__main__"},
 ]
 SOURCES = sorted(set(ROOT.glob("sclib/**/*.py")) - {ROOT / "sclib/__init__.py"})
 
@@ -38,10 +40,10 @@ def test_modules_import_from_lower_layers_only():
     for path in SOURCES:
         own = path.relative_to(ROOT).with_suffix("").parts[1]
         layer = 0 if own == "verify" else [own in names for names in LAYERS].index(True)
-        allowed = {own}.union(*LAYERS[:layer])
+        allowed = {own, "__version__"}.union(*LAYERS[:layer])
         for first, *rest in imports(path):
             assert first != "sclib" or rest[0] in allowed, f"{path} imports {rest}"
-            assert first != "numba" or own == "_kernels", path
+            assert first not in ("numba", "llvmlite") or own == "_kernels", path
             assert first != "matplotlib" or own == "plots", path
 
 

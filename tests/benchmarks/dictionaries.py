@@ -1,7 +1,6 @@
 """Time the coders and the dictionary learner against SPAMS and scikit-learn: `make bench`."""
 
 import platform
-import time
 import tracemalloc
 import warnings
 from functools import partial
@@ -12,6 +11,7 @@ import spams
 from skimage import data
 from sklearn.decomposition import MiniBatchDictionaryLearning, sparse_encode
 from threadpoolctl import threadpool_limits
+from timing import in_turns, seconds
 
 from sclib.coding import lasso, omp
 from sclib.datasets import image_patches
@@ -22,16 +22,8 @@ WEIGHT, NONZERO, ROUNDS = 0.15, 8, 15
 LADDER = np.geomspace(25_600, 409_600, 17)  # signals that a learner may see
 
 
-def seconds(function):
-    start = time.perf_counter()
-    function()
-    return time.perf_counter() - start
-
-
 def race(task, ours, theirs, scikit_seconds, rounds=ROUNDS):
-    """Alternate the two, so that a drift in the machine's speed cancels in each ratio."""
-    ours(), theirs()
-    times = np.array([[seconds(ours), seconds(theirs)] for _ in range(rounds)])
+    times = in_turns([ours, theirs], rounds)
     low, middle, high = np.quantile(times[:, 0] / times[:, 1], [0.25, 0.5, 0.75])
     peer = np.median(times[:, 1])
     third = f"{scikit_seconds / peer:.0f}" if scikit_seconds else "-"

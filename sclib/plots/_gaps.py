@@ -1,0 +1,46 @@
+"""Bounds beside a measured gap."""
+
+import math
+from collections.abc import Mapping
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from .. import _validate as check
+from ..bounds import Bound
+from ._style import DASHES
+
+
+def bounds_and_gap(
+    bounds: Mapping[str, Bound],
+    sizes: ArrayLike,
+    gaps: ArrayLike,
+    *,
+    up_to: float | None = None,
+    delta: float = 0.05,
+    gap_label: str = "measured gap",
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot labelled bounds, the trivial bound, and ``gaps`` at the sample ``sizes``, on log axes.
+
+    The curves run to the sample size ``up_to``, by default the largest of ``sizes``.
+    """
+    sizes, gaps = check.array("sizes", sizes), check.array("gaps", gaps)
+    if not bounds:
+        raise check.refuse("bounds", bounds, "pass at least one, such as model.bounds()")
+    if gaps.shape != sizes.shape:
+        raise ValueError(f"gaps has shape {gaps.shape}: pass one for each size, {sizes.shape}.")
+    last = sizes.max() if up_to is None else check.positive("up_to", up_to)
+    grid = np.geomspace(sizes.min(), last, 200)
+    ax = plt.subplots()[1] if ax is None else ax
+    for index, (label, bound) in enumerate(bounds.items()):
+        ax.loglog(grid, bound(grid, delta), DASHES[index % len(DASHES)], label=label)
+    trivial = min(bound.trivial for bound in bounds.values())
+    if math.isfinite(trivial):
+        ax.axhline(trivial, color="0.4", linestyle=":", label="trivial bound")
+    ax.loglog(sizes, gaps, "o", color="black", markersize=5, label=gap_label)
+    ax.set(xlabel="number of signals $n$", ylabel="uniform gap")
+    ax.legend()
+    return ax

@@ -1,0 +1,99 @@
+"""Figures of recovery experiments, in the manner of Figures 6.2 to 6.4 of Seibert's thesis."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy.stats import bootstrap
+
+from ..recovery import Outcome, Trial, select
+from ..recovery._curves import curves
+from ._style import use_book_style
+
+_LOOKS = {"separable": ("C0", "-"), "unstructured": ("C1", "--")}
+_LABELS = {"distance": "distance $H$ from the truth", "loss gap": "|batch loss − truth's loss|"}
+
+
+def recovery_curves(
+    outcomes: Iterable[Outcome], measure: str = "distance", *, ax: Axes | None = None
+) -> Axes:
+    """Plot each learner's mean over the seeds, with a 95% bootstrap band for that mean.
+
+    ``measure`` is "distance" or "loss gap". A run that has stopped keeps its last value.
+    """
+    groups = _by_learner(outcomes, varying=["seed"])
+    measured = {learner: curves(runs, measure) for learner, runs in groups.items()}
+    ax = plt.subplots()[1] if ax is None else ax
+    for learner, (grid, rows) in measured.items():
+        colour, dashes = _LOOKS[learner]
+        ax.semilogy(grid, rows.mean(axis=0), dashes, color=colour, label=learner)
+        if len(rows) > 1:
+            band = bootstrap([rows], np.mean, n_resamples=2000, method="percentile", random_state=0)
+            ax.fill_between(grid, *band.confidence_interval, color=colour, alpha=0.25, linewidth=0)
+    ax.set(xlabel="iteration", ylabel=_LABELS[measure])
+    ax.legend()
+    return ax
+
+
+def recovery_boxes(outcomes: Iterable[Outcome], *, ax: Axes | None = None) -> Axes:
+    """Plot each learner's final distance by batch size: median, quartiles and extremes."""
+    groups = _by_learner(outcomes, varying=["seed", "batch_size", "checkpoints"])
+    sizes = sorted({run.trial.batch_size for runs in groups.values() for run in runs})
+    ax = plt.subplots()[1] if ax is None else ax
+    for side, (learner, runs) in enumerate(groups.items()):
+        ends = [[run.distances[-1] for run in runs if run.trial.batch_size == k] for k in sizes]
+        colour = _LOOKS[learner][0]
+        ax.boxplot(
+            ends,
+            positions=np.arange(len(sizes)) + 0.36 * (side - (len(groups) - 1) / 2),
+            widths=0.32,
+            whis=(0, 100),
+            patch_artist=True,
+            boxprops={"facecolor": colour, "edgecolor": colour},
+            whiskerprops={"color": colour},
+            capprops={"color": colour},
+            medianprops={"color": "black"},
+            label=learner,
+        )
+    ax.set_xticks(range(len(sizes)), list(map(str, sizes)))
+    ax.set(yscale="log", xlabel="batch size", ylabel="final distance $H$")
+    ax.legend()
+    return ax
+
+
+def _by_learner(outcomes: Iterable[Outcome], varying: list[str]) -> dict[str, list[Outcome]]:
+    listed = select(outcomes)
+    present = [name for name in _LOOKS if any(run.trial.learner == name for run in listed)]
+    groups = {name: select(listed, learner=name) for name in present}
+    for runs in groups.values():
+        for name in (field.name for field in fields(Trial) if field.name not in varying):
+            if len({getattr(run.trial, name) for run in runs}) > 1:
+                raise ValueError(
+                    f"outcomes mixes values of {name} for one learner: keep one, with "
+                    f"sclib.recovery.select(outcomes, {name}=...)."
+                )
+    return groups
+
+
+def thesis_figures(outcomes: Sequence[Outcome]) -> dict[str, bytes]:
+    """Return the PNG of each figure, by its number in the thesis."""
+    hidden, other = (select(outcomes, truth=kind) for kind in ("separable", "unstructured"))
+    with plt.rc_context():
+        use_book_style()
+        axes = {number: Figure().subplots() for number in ("6.2", "6.3a", "6.3b", "6.4")}
+        recovery_curves(select(hidden, batch_size=500), ax=axes["6.2"])
+        recovery_curves(other, ax=axes["6.3a"])
+        recovery_curves(other, "loss gap", ax=axes["6.3b"]).set_xlim(0, 2500)
+        recovery_boxes(hidden, ax=axes["6.4"])
+        pictures = {}
+        for number, ax in axes.items():
+            truth = "unstructured" if number.startswith("6.3") else "separable"
+            ax.set_title(f"After Figure {number} of Seibert (2019): {truth} truth", size="medium")
+            stream = io.BytesIO()
+            ax.figure.figure.savefig(stream, format="png")
+            pictures[number] = stream.getvalue()
+    return pictures

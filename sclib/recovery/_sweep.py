@@ -1,0 +1,59 @@
+"""Many trials, in parallel, and safe against being killed."""
+
+from collections.abc import Iterable
+
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from .. import _validate as check
+from . import _store as store
+from ._trial import Outcome, Trial, release_signals, run_trial
+
+
+def sweep(
+    trials: Iterable[Trial],
+    folder: store.Folder | None = None,
+    *,
+    n_jobs: int | None = None,
+    verbose: bool = False,
+) -> list[Outcome]:
+    """Run each trial once, and return the outcomes in the same order.
+
+    Parameters
+    ----------
+    trials : list of Trial
+        Keep those that share a data set together, since a worker remembers only its last.
+    folder : path, optional
+        Each outcome is stored there as it arrives, and a second call runs only what is missing.
+        If the folder holds other trials or a damaged file, ``StoreError`` is raised first.
+    n_jobs : int, optional
+        Worker processes; -1 for all cores. None is one, or whatever ``joblib.parallel_config``
+        says: inside ``parallel_config(backend="dask")``, the trials run on the Dask cluster.
+    verbose : bool
+        Show a progress bar on standard error.
+    """
+    listed = list(trials) if isinstance(trials, Iterable) else []
+    if not listed or not all(isinstance(trial, Trial) for trial in listed):
+        raise check.refuse("trials", trials, "pass a list of one or more Trial")
+    if len(set(listed)) < len(listed):
+        raise ValueError("trials holds the same trial twice: give each repeat its own seed.")
+    workers = None if n_jobs is None else check.threads("n_jobs", n_jobs)
+
+    done = {} if folder is None else store.resume(folder, listed)
+    jobs = [delayed(_numbered)(i, trial) for i, trial in enumerate(listed) if i not in done]
+    parallel = Parallel(workers, batch_size=1, return_as="generator_unordered")
+    try:
+        with tqdm(total=len(listed), initial=len(done), disable=not verbose, unit="trial") as bar:
+            # Only this process writes, so the workers of a cluster need not see the folder.
+            for index, outcome in parallel(jobs) if jobs else ():
+                if folder is not None:
+                    store.save(folder, index, outcome)
+                done[index] = outcome
+                bar.update()
+    finally:
+        release_signals()
+    return [done[index] for index in range(len(listed))]
+
+
+def _numbered(index: int, trial: Trial) -> tuple[int, Outcome]:
+    return index, run_trial(trial)

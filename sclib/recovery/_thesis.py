@@ -1,0 +1,131 @@
+"""The experiments of chapter 6 of Seibert's thesis, and the numbers that it reports for them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from .._validate import Array
+from ._curves import curves, select
+from ._trial import Outcome, Trial
+
+_LEARNERS = ((8, 7), (8, 7)), ((64, 49),)
+_BATCH_SIZES = 1000, 500, 250, 100, 75, 50, 25, 10, 5, 1  # the text does not list its ten
+_CHECKPOINTS = (*range(10, 300, 10), *range(300, 2500, 50), *range(2500, 10_001, 250))
+_CLOSE = 1.25  # a number within this factor of the thesis's counts as a match
+
+
+def thesis_trials(quick: bool = False) -> list[Trial]:
+    """Return the 220 runs behind Figures 6.2 to 6.4, on ten data sets for each truth.
+
+    ``quick`` gives 24: three data sets of a tenth of the size, the batch sizes 1, 50 and 500,
+    and half as many iterations at most.
+    """
+    seeds, n, sizes = (3, 50_000, (500, 50, 1)) if quick else (10, 500_000, _BATCH_SIZES)
+    return [
+        Trial(
+            truth=truth,
+            shapes=shapes,
+            seed=seed,
+            n=n,
+            batch_size=size,
+            max_iter=5000 if quick else 10_000,
+            checkpoints=_CHECKPOINTS if size == 500 else (),
+        )
+        for truth, batch_sizes in {"separable": sizes, "unstructured": (500,)}.items()
+        for seed, size, shapes in product(range(seeds), batch_sizes, _LEARNERS)
+    ]
+
+
+class Comparison(NamedTuple):
+    """One number of the thesis beside ours. ``agrees`` is None where it gives nothing to compare."""
+
+    figure: str
+    quantity: str
+    thesis: str
+    ours: float
+    agrees: bool | None
+
+
+def compare_with_thesis(outcomes: Iterable[Outcome]) -> list[Comparison]:
+    """Set the outcomes of ``thesis_trials`` beside what the thesis's text says of its figures.
+
+    A number agrees if it is within a factor of 1.25, or on the right side of a stated limit.
+    "Much lower" is taken to mean less than half.
+    """
+    listed = select(outcomes)
+    return [*_separable_truth(listed), *_unstructured_truth(listed), *_batch_sizes(listed)]
+
+
+class _MeanCurve:
+    def __init__(self, outcomes: list[Outcome], truth: str, learner: str, measure: str) -> None:
+        self.runs = select(outcomes, truth=truth, learner=learner, batch_size=500)
+        self.grid, rows = curves(self.runs, measure)
+        self.mean = rows.mean(axis=0)
+
+    def at(self, iteration: float) -> float:
+        return float(np.interp(iteration, self.grid, self.mean))
+
+    def first_below(self, level: float) -> float:
+        return float(min(self.grid[self.mean < level], default=math.inf))
+
+
+def _both(outcomes: list[Outcome], truth: str, measure: str) -> Iterator[_MeanCurve]:
+    return (_MeanCurve(outcomes, truth, name, measure) for name in ("separable", "unstructured"))
+
+
+def _close(ours: float, theirs: float) -> bool:
+    return bool(theirs / _CLOSE <= ours <= theirs * _CLOSE)
+
+
+def _near(figure: str, quantity: str, thesis: float, ours: float, words: str = "") -> Comparison:
+    text = f"{words} {thesis:,}".strip()
+    return Comparison(figure, quantity, text, float(ours), _close(ours, thesis))
+
+
+def _separable_truth(outcomes: list[Outcome]) -> Iterator[Comparison]:
+    separable, plain = _both(outcomes, "separable", "distance")
+    yield _near("6.2", "Separable: H at the start", 40, separable.at(0))
+    early = separable.at(100)
+    yield Comparison("6.2", "Separable: H at iteration 100", "below 10", early, early < 10)
+    yield _near("6.2", "Separable: iteration when H < 1", 170, separable.first_below(1))
+    yield _near("6.2", "Separable: H at iteration 1,300", 0.2, separable.at(1300))
+    stop = float(np.mean([run.iterations[-1] for run in separable.runs]))
+    yield _near("6.2", "Separable: iteration when it stops", 1300, stop, "just after")
+    yield _near("6.2", "Unstructured: H at the start", 40, plain.at(0))
+    yield _near("6.2", "Unstructured: iteration when H < 10", 2000, plain.first_below(10))
+    level = plain.first_below(_CLOSE * plain.mean[-1])
+    yield _near("6.2", "Unstructured: iteration when H levels off", 5000, level)
+    yield _near("6.2", "Unstructured: H at iteration 5,000", 1.2, plain.at(5000), "just over")
+
+
+def _unstructured_truth(outcomes: list[Outcome]) -> Iterator[Comparison]:
+    separable, plain = _both(outcomes, "unstructured", "distance")
+    early, end, lower = separable.at(1000), separable.at(math.inf), plain.at(math.inf)
+    yield Comparison("6.3a", "Separable: H at iteration 1,000", "not given", early, None)
+    yield Comparison("6.3a", "Separable: H at the end", "about the same", end, _close(end, early))
+    yield Comparison("6.3a", "Unstructured: H at the end", "much lower", lower, lower < end / 2)
+
+    separable, plain = _both(outcomes, "unstructured", "loss gap")
+    level, late = separable.at(2500), plain.at(2500)
+    yield Comparison("6.3b", "Separable: loss gap at iteration 2,500", "not given", level, None)
+    quantity = "Unstructured: loss gap at iteration 2,500"
+    yield Comparison("6.3b", quantity, "about the same", late, _close(late, level))
+    meets = plain.first_below(level)
+    quantity = "Unstructured: iteration when it reaches the separable gap"
+    yield Comparison("6.3b", quantity, "over 1,000", meets, 1000 < meets < math.inf)
+
+
+def _batch_sizes(outcomes: list[Outcome]) -> Iterator[Comparison]:
+    def ends(learner: str, size: int) -> Array:
+        runs = select(outcomes, truth="separable", learner=learner, batch_size=size)
+        return np.array([run.distances[-1] for run in runs])
+
+    for learner, at_one, at_fifty in ("separable", 36, 0.7), ("unstructured", 41, 5.6):
+        name = learner.capitalize()
+        yield _near("6.4", f"{name}: median H, batch 1", at_one, np.median(ends(learner, 1)))
+        yield _near("6.4", f"{name}: mean H, batch 50", at_fifty, ends(learner, 50).mean())
+    median = np.median(ends("unstructured", 500))
+    yield _near("6.4", "Unstructured: median H, batch 500", 1, median, "just over")

@@ -1,0 +1,173 @@
+"""One attempt to recover an operator, as a pure function of its parameters."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from typing import Any
+
+import numpy as np
+
+from .. import _validate as check
+from .._validate import Array
+from ..datasets import cosparse_signals
+from ..estimators import AnalysisOperatorLearner
+from ..models import Analysis
+from ._distance import distance
+from ._truths import KINDS, shipped_truth
+
+_SIGNALS_PER_BLOCK = 20_000
+_DATA, _LEARNER, _PROBES = range(3)  # independent streams of one seed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trial:
+    """Everything that decides a run. The defaults are those of the thesis's Figure 6.2.
+
+    Parameters
+    ----------
+    truth : "separable", "unstructured" or a (d, p) matrix
+        A name stands for ``shipped_truth(name)``.
+    shapes : list of (d_i, p_i)
+        The learner's factors, whose Kronecker product must have the shape of the truth.
+    seed : int
+        Trials with the same seed, truth, n, cosparsity and noise see the same signals.
+    n, cosparsity, noise
+        As for ``sclib.datasets.cosparse_signals``. The signals are held in float32.
+    solver : {"averaged_armijo", "exchange"}
+        Not "auto", whose meaning may change while a stored result cannot.
+    batch_size, max_iter, tol, nu, rank_weight, coherence_weight, step_size
+        As for ``AnalysisOperatorLearner``. The thesis does not report the last four.
+    checkpoints : list of int
+        The iterations at which to measure, besides the start and the end.
+    """
+
+    truth: Any = "separable"
+    shapes: Sequence[tuple[int, int]] = ((64, 49),)
+    seed: int = 0
+    n: int = 500_000
+    cosparsity: int = 15
+    noise: float = 0.05
+    solver: str = "averaged_armijo"
+    batch_size: int = 500
+    max_iter: int = 10_000
+    tol: float = 5e-5
+    nu: float = 500.0
+    rank_weight: float = 150.0
+    coherence_weight: float = 1e-4
+    step_size: float = 0.025
+    checkpoints: Sequence[int] = ()
+
+    def __post_init__(self) -> None:
+        # One spelling of each value, so that equal trials compare and are stored as equal.
+        clean: dict[str, Any] = {"truth": _clean_truth(self.truth)}
+        clean["solver"] = check.one_of("solver", self.solver, ("averaged_armijo", "exchange"))
+        clean["shapes"] = Analysis(self.shapes).shapes
+        for name, least in {
+            "seed": 0,
+            "n": 1,
+            "cosparsity": 0,
+            "batch_size": 1,
+            "max_iter": 1,
+        }.items():
+            clean[name] = check.count(name, getattr(self, name), least)
+        for name in ("noise", "tol", "rank_weight", "coherence_weight"):
+            clean[name] = check.nonnegative(name, getattr(self, name))
+        for name in ("nu", "step_size"):
+            clean[name] = check.positive(name, getattr(self, name))
+        if not isinstance(self.checkpoints, Iterable):
+            raise check.refuse("checkpoints", self.checkpoints, "pass a list of iterations")
+        steps = {check.count("checkpoints", step, minimum=0) for step in self.checkpoints}
+        clean["checkpoints"] = tuple(sorted(steps))
+        for name, value in clean.items():
+            object.__setattr__(self, name, value)
+        self._require_agreement()
+
+    def _require_agreement(self) -> None:
+        model, (d, p) = Analysis(self.shapes), _matrix(self.truth).shape
+        if (model.d, model.p) != (d, p):
+            raise check.refuse("shapes", self.shapes, f"they must multiply to the truth's {d, p}")
+        if self.cosparsity > min(d, p - 1):
+            raise check.refuse("cosparsity", self.cosparsity, f"pass at most {min(d, p - 1)}")
+        model.training_cost(self.rank_weight, self.coherence_weight)
+
+    @property
+    def learner(self) -> str:
+        """Either "separable" or "unstructured"."""
+        return "separable" if len(self.shapes) > 1 else "unstructured"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a trial measured: at iteration 0, at each checkpoint that it reached, and at its end.
+
+    ``distances`` are H. ``losses`` are the operator's mean loss on a random mini-batch, and
+    ``truth_loss`` is the truth's on all the signals; neither includes the regularisers.
+    """
+
+    trial: Trial
+    iterations: tuple[int, ...]
+    distances: tuple[float, ...]
+    losses: tuple[float, ...]
+    truth_loss: float
+
+
+class _QuietLearner(AnalysisOperatorLearner):
+    def _warn_unsettled(self) -> None:
+        """Running to the limit is a result here, and shows in the last iteration."""
+
+
+def run_trial(trial: Trial) -> Outcome:
+    """Draw the signals and a start, learn, and measure. On one machine, it repeats to the bit."""
+    if not isinstance(trial, Trial):
+        raise check.refuse("trial", trial, "pass a Trial")
+    signals, truth_loss = _data_set(
+        trial.truth, trial.n, trial.cosparsity, trial.noise, trial.nu, trial.seed
+    )
+    rng, probes = (np.random.default_rng([trial.seed, stream]) for stream in (_LEARNER, _PROBES))
+    model, truth = Analysis(trial.shapes, trial.nu), _matrix(trial.truth)
+    loss, wanted, measured = model.training_cost(0, 0), set(trial.checkpoints), {}
+
+    def measure(iteration: int, factors: list[Array]) -> None:
+        batch = signals[probes.choice(trial.n, min(trial.batch_size, trial.n), replace=False)]
+        measured[iteration] = distance(truth, reduce(np.kron, factors)), loss.value(factors, batch)
+
+    def watch(iteration: int, factors: list[Array]) -> None:
+        if iteration in wanted:
+            measure(iteration, factors)
+
+    start = model.manifold.random(rng)
+    measure(0, start)
+    learner = _QuietLearner(init=start, random_state=rng, callback=watch if wanted else None)
+    learner.set_params(**{k: getattr(trial, k) for k in learner.get_params() if hasattr(trial, k)})
+    measure(learner.fit(signals).n_iter_, learner.factors_)
+    distances, losses = zip(*measured.values(), strict=True)
+    return Outcome(trial, tuple(measured), distances, losses, truth_loss)
+
+
+def _clean_truth(truth: Any) -> Any:
+    if isinstance(truth, str):
+        return check.one_of("truth", truth, KINDS)
+    rows = check.matrix("truth", truth)
+    check.unit_rows("truth", rows)
+    return tuple(map(tuple, rows.tolist()))
+
+
+def _matrix(truth: Any) -> Array:
+    return shipped_truth(truth) if isinstance(truth, str) else np.array(truth)
+
+
+@lru_cache(maxsize=1)  # neighbours in a sweep share their signals
+def _data_set(
+    truth: Any, n: int, cosparsity: int, noise: float, nu: float, seed: int
+) -> tuple[Array, float]:
+    rows, rng = check.unit_rows("truth", _matrix(truth)), np.random.default_rng([seed, _DATA])
+    signals, total = np.empty((n, rows.shape[1]), np.float32), 0.0
+    loss = Analysis([rows.shape], nu).training_cost(0, 0)
+    for first in range(0, n, _SIGNALS_PER_BLOCK):
+        block = signals[first : first + _SIGNALS_PER_BLOCK]
+        block[:] = cosparse_signals(rows, len(block), cosparsity, noise, rng)
+        total += len(block) * loss.value(rows, block)
+    return signals, total / n
+
+
+release_signals = _data_set.cache_clear

@@ -1,0 +1,43 @@
+"""The operators that the experiments hide in their data."""
+
+import math
+from collections.abc import Iterable
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _validate as check
+from .._validate import Array, Seed
+from ..datasets import image_patches
+from ..estimators import AnalysisOperatorLearner
+
+KINDS = ("separable", "unstructured")
+
+
+def train_truth(kind: str, images: Iterable[ArrayLike], size: int = 7, rng: Seed = None) -> Array:
+    """Learn (size + 1)**2 filters from 50,000 patches of the images, by the thesis's algorithm.
+
+    ``kind`` is "separable" or "unstructured". The result has one unit filter in each row.
+    """
+    size, generator = check.count("size", size, minimum=2), check.generator("rng", rng)
+    if check.one_of("kind", kind, KINDS) == "separable":
+        learner = AnalysisOperatorLearner([(size + 1, size)] * 2, step_size=0.003, max_iter=3000)
+    else:
+        weight = 500 * size**2 * math.log(size) / (49 * math.log(7))  # the same pull on a row
+        shapes = [((size + 1) ** 2, size**2)]
+        learner = AnalysisOperatorLearner(shapes, rank_weight=weight, step_size=0.01, max_iter=4000)
+    learner.set_params(solver="averaged_armijo", tol=0, random_state=generator)
+    return learner.fit(image_patches(images, size, 50_000, generator)).components_
+
+
+def shipped_truth(kind: str) -> Array:
+    """Return the (64, 49) operator, "separable" or "unstructured", that the book recovers.
+
+    Each is ``train_truth(kind, photos, 7, rng=0)`` for scikit-image's camera, astronaut, brick,
+    grass, gravel, coffee and chelsea. They are stored because training amplifies round-off, so
+    that another CPU would arrive at another operator.
+    """
+    path = files(__package__) / "truths" / f"{check.one_of('kind', kind, KINDS)}.npy"
+    with path.open("rb") as stream:
+        return np.load(stream)

@@ -1,0 +1,16 @@
+import time
+
+import numpy as np
+
+
+def seconds(function):
+    start = time.perf_counter()
+    function()
+    return time.perf_counter() - start
+
+
+def in_turns(functions, rounds):
+    """Return (rounds, functions) times. Taking turns cancels a drift of the machine in a ratio."""
+    for function in functions:
+        function()
+    return np.array([[seconds(function) for function in functions] for _ in range(rounds)])
