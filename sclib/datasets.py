@@ -15,7 +15,7 @@ __all__ = ["cosparse_signals", "image_patches"]
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722])  # ITU-R BT.709
 _FLAT = 1e-12  # contrast this small, relative to a patch's brightness, is round-off
-_SIGNALS_PER_BLOCK = 1024
+_SIGNALS_PER_BLOCK = 512
 
 
 def image_patches(
@@ -117,11 +117,16 @@ def cosparse_signals(
         remedy = f"an operator of shape {rows.shape} allows at most {min(d, p - 1)}"
         raise check.refuse("cosparsity", cosparsity, remedy)
 
-    signals, gram = np.empty((n, p)), np.einsum("ik,jk->ij", rows, rows)  # BLAS would vary
+    # Normal draws take most of the time, and this is NumPy's fastest source of bits.
+    generator = np.random.Generator(np.random.SFC64(generator.integers(2**63, size=4)))
+    gram = np.einsum("ik,jk->ij", rows, rows)  # BLAS rounds differently on more threads
+    signals = np.empty((n, p))
     for first in range(0, n, _SIGNALS_PER_BLOCK):
         block = signals[first : first + _SIGNALS_PER_BLOCK]
         cosupports = cosparse.choose(d, generator.random((len(block), cosparsity)))
         generator.standard_normal(out=block)
         cosparse.project(rows, gram, cosupports, block)
-        block += noise * generator.standard_normal(block.shape)
+        errors = generator.standard_normal(block.shape)
+        errors *= noise
+        block += errors
     return signals

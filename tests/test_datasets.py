@@ -80,3 +80,17 @@ def test_noise_is_per_entry_and_seeded():
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("angle", [1e-1, 2e-2, 5e-3, 1e-5, 1e-9])
+def test_nearly_parallel_rows_are_both_silent(rng, angle):
+    operator = np.array([[1, 0, 0, 0], [1, angle, 0, 0], [1, 0, angle, 0]])
+    rotation = np.linalg.qr(rng.standard_normal((4, 4))).Q
+    signals = cosparse_signals(operator @ rotation, 50, 3, 0, rng) @ rotation.T
+    assert_allclose(np.abs(signals), [[0, 0, 0, 1]] * 50, atol=1e-11 + 1e-13 / angle)
+
+
+def test_every_cosupport_is_equally_likely(rng):
+    silent = np.abs(cosparse_signals(np.eye(6), 4000, 3, 0, rng)) < 1e-12
+    pairs = np.unique(np.hstack([silent[::2], silent[1::2]]), axis=0, return_counts=True)[1]
+    assert stats.chisquare(np.pad(pairs, (0, 20 * 20 - len(pairs)))).pvalue > 1e-4

@@ -1,8 +1,8 @@
-"""A Numba type for one cache line of floats, whose arithmetic acts on all lanes at once.
+"""A Numba type for a *line* of floats, whose arithmetic acts on all lanes at once.
 
 Numba vectorises simple loops by itself, but will not keep a tile of a matrix product in
-registers. These are LLVM's portable vectors: it splits them to fit the CPU at hand, so nothing
-here names an instruction set. No function checks its indices.
+registers. These are LLVM's portable vectors: it splits them to fit the CPU at hand, so the
+kernels name no instruction set. No function checks its indices.
 """
 
 import operator
@@ -10,11 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import config, types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
 
-LINE = 64  # bytes
+# In bytes: at least two registers, so that a tile of four lines keeps the multipliers busy.
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+LINE = 128 if "+avx512f" in _FEATURES else 64
 _INT32 = ir.IntType(32)
 
 

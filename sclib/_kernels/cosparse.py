@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._lanes import LINE, load, store
-from ._vectors import dot, subtract_rows
+from ._lanes import LINE, constant, load, repeat, store, total
 
 _DEPENDENT = 1e-22  # a squared sine this small means the row lies in the span of the others
-_DELICATE = 1e-4  # and one this small costs the Gram matrix too many digits
+_DELICATE = 1e-3  # and one this small costs the Gram matrix too many digits
 _TOGETHER = LINE // 8  # systems solved at once, one in each lane
 
 
@@ -87,29 +86,48 @@ def choose(d: int, uniforms: NDArray) -> NDArray:
 
 
 @kernel
+def _response(rows: NDArray, row: int, signals: NDArray, lane: int) -> float:
+    width, lanes, at = rows.shape[1], constant(rows, 0), 0
+    while at < width:
+        lanes += load(rows, row * width + at) * load(signals, lane * width + at)
+        at += _TOGETHER
+    return total(lanes)
+
+
+@kernel
 def project(unit_rows: NDArray, gram: NDArray, cosupports: NDArray, signals: NDArray) -> None:
     """Make each signal, in place, a unit vector orthogonal to the rows of its cosupport."""
     (n, p), k = signals.shape, cosupports.shape[1]
-    systems, shares, projected = np.ones((k, k + 1, _TOGETHER)), np.empty(k), np.empty(p)
+    width = -(-p // _TOGETHER) * _TOGETHER
+    rows, group = np.zeros((len(unit_rows), width)), np.zeros((_TOGETHER, width))
+    for row in range(len(rows)):
+        for j in range(p):
+            rows[row, j] = unit_rows[row, j]
+    systems = np.ones((k, k + 1, _TOGETHER))
+    shares = systems[:, k]
     for first in range(0, n, _TOGETHER):
         count = min(_TOGETHER, n - first)
         for lane in range(count):
-            signal, rows = signals[first + lane], cosupports[first + lane]
+            chosen = cosupports[first + lane]
+            for j in range(p):
+                group[lane, j] = signals[first + lane, j]
             for i in range(k):
-                for j in range(np.uintp(i), np.uintp(k)):
-                    systems[i, j, lane] = gram[rows[i], rows[j]]
-                systems[i, k, lane] = dot(unit_rows[rows[i]], signal)
+                for j in range(i + 1):
+                    systems[j, i, lane] = gram[chosen[i], chosen[j]]
+                shares[i, lane] = _response(rows, np.intp(chosen[i]), group, lane)
         _solve(systems)
         for lane in range(count):
-            signal, rows, sound = signals[first + lane], cosupports[first + lane], True
+            chosen, sound = cosupports[first + lane], True
             for i in range(k):
-                shares[i] = systems[i, k, lane]
                 sound &= systems[i, i, lane] > _DELICATE
             if sound:
-                subtract_rows(signal, unit_rows, rows, shares, k, projected)
+                for at in range(0, width, _TOGETHER):
+                    line = load(group, lane * width + at)
+                    for i in range(k):
+                        line = line - repeat(shares, i, lane) * load(rows, chosen[i] * width + at)
+                    store(group, lane * width + at, line)
             else:
-                _project_carefully(unit_rows, rows, signal)
-                projected[:] = signal
-            shrink = 1 / math.sqrt(dot(projected, projected))
+                _project_carefully(rows, chosen, group[lane])
+            shrink = 1 / math.sqrt(_response(group, lane, group, lane))
             for j in range(p):
-                signal[j] = shrink * projected[j]
+                signals[first + lane, j] = shrink * group[lane, j]

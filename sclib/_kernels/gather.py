@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from ._compile import kernel
 from ._lanes import LINE, interleave, load_four, prefetch, store
 
-_MOST_LINES = 8  # in the width of a block, which should stay in the first-level cache
+_MOST_LINES = 512 // LINE  # in the width of a block, which should stay in the first-level cache
+_CACHE_LINE = 64  # bytes
 _AHEAD = 12  # signals: enough to hide the wait for main memory
 
 
@@ -19,13 +20,14 @@ def gather(signals: NDArray, rows: NDArray) -> NDArray:
     width = -(-lines // count) * lanes
     blocks = np.empty((count, p, width), signals.dtype)
     blocks[-1, :, n - (count - 1) * width :] = 0
+    cached = _CACHE_LINE // signals.itemsize
     tiled = n - n % 4 if p >= 4 else 0
     for first in range(0, tiled, 4):
         for ahead in range(first + _AHEAD, min(first + _AHEAD + 4, n)):
             j = 0
-            while j < p + lanes - 1:
+            while j < p + cached - 1:
                 prefetch(signals, rows[ahead], min(j, p - 1))
-                j += lanes
+                j += cached
         r0, r1, r2, r3 = rows[first], rows[first + 1], rows[first + 2], rows[first + 3]
         corner = first // width * p * width + first % width
         for start in range(0, p, 4):

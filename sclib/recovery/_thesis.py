@@ -40,7 +40,7 @@ def thesis_trials(quick: bool = False) -> list[Trial]:
 
 
 class Comparison(NamedTuple):
-    """One number of the thesis beside ours. ``agrees`` is None where it gives nothing to compare."""
+    """One number of the thesis beside ours. ``agrees`` is None where the thesis has none."""
 
     figure: str
     quantity: str

@@ -20,6 +20,7 @@ import time_to_recover
 from threadpoolctl import threadpool_limits
 from timing import in_turns
 
+from sclib._kernels._modes import multiply
 from sclib.datasets import cosparse_signals
 from sclib.estimators import AnalysisOperatorLearner
 from sclib.models import Analysis
@@ -65,21 +66,24 @@ def race_iterations(name, shapes, rng):
         common = {"init": start, "rank_weight": numpy_sgd.RANK_WEIGHT, "tol": 0, "random_state": 0}
         return AnalysisOperatorLearner(shapes, solver=solver, **common | settings)
 
-    # All three must take the same first step.
-    _, [baseline] = numpy_sgd.descend(start, X, batches[:1])
-    first = learner("averaged_armijo", max_iter=1).fit(single[batches[0]]).history_["reached"][0]
-    assert np.allclose([first, jax_sgd.descend(*on_device)[1][0]], baseline, rtol=1e-3)
+    # All three must reach the same cost in their first step.
+    cost = model.training_cost(numpy_sgd.RANK_WEIGHT, numpy_sgd.COHERENCE_WEIGHT)
+    gradient = model.manifold.tangent(start, cost.value_and_gradient(start, X[batches[0]])[1])
+    first = cost.value(model.manifold.geodesic(start, gradient, -numpy_sgd.STEP), X[batches[0]])
+    others = numpy_sgd.descend(start, X, batches[:1])[1][0], jax_sgd.descend(*on_device)[1][0]
+    assert np.allclose(others, first, rtol=1e-3)
 
-    square = np.ones((512, 512), np.float32)
+    # Our product, in the first-level cache, is the fastest that we know: BLAS's is slower.
+    square, out = np.ones((64, 64), np.float32), np.empty(64 * 64, np.float32)
     runs = [
         partial(numpy_sgd.descend, start, X, batches),
         lambda: jax.block_until_ready(jax_sgd.descend(*on_device)),
         partial(learner("averaged_armijo", max_iter=ITERATIONS).fit, single),
         partial(learner("auto", max_iter=ITERATIONS).fit, single),
-        lambda: [square @ square for _ in range(20)],
+        lambda: [multiply(square, square.ravel(), out, 1, 64) for _ in range(5000)],
     ]
     times = in_turns(runs, ROUNDS)
-    times[:, -1] *= ITERATIONS * BATCH * multiplications(shapes) / (20 * 512**3)
+    times[:, -1] *= ITERATIONS * BATCH * multiplications(shapes) / (5000 * 64**3)
     ratios = " | ".join(f"{ratio:.1f}" for ratio in np.median(times[:, :1] / times[:, 1:], axis=0))
     above_floor = np.median(times[:, 2] / times[:, -1])
     print(f"| {name} | {np.median(times[:, 0]):.2f} s | {ratios} | {above_floor:.1f} |", flush=True)

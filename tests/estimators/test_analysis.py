@@ -8,6 +8,7 @@ from sclib.datasets import cosparse_signals
 from sclib.estimators import AnalysisOperatorLearner
 from sclib.manifolds import Oblique
 from sclib.models import Analysis
+from sclib.optim import AveragedArmijo, RunningMeanStop, geometric_sgd
 from sclib.recovery import distance
 
 SHAPES = [(3, 2), (4, 3)]
@@ -30,10 +31,13 @@ def test_scikit_learn_accepts_it():
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
-def test_it_recovers_an_operator(rng, dtype):
+@pytest.mark.parametrize("solver", ["auto", "averaged_armijo"])
+def test_it_recovers_an_operator(rng, dtype, solver):
     truth = np.kron(*(np.linalg.qr(rng.standard_normal((p, p))).Q for p in (4, 5)))
     signals = cosparse_signals(truth, 5000, 10, 0.01, rng).astype(dtype)
-    fitted = learner(shapes=[(4, 4), (5, 5)], max_iter=500, batch_size=500, step_size=0.005)
+    fitted = learner(
+        shapes=[(4, 4), (5, 5)], max_iter=500, batch_size=500, step_size=0.005, solver=solver
+    )
     assert distance(truth, fitted.fit(signals).components_) < 0.05
     assert fitted.components_.dtype == dtype
 
@@ -120,3 +124,14 @@ def test_refusals(X, setting, message):
         refused.fit(X)
     with pytest.raises(NotFittedError):
         refused.model()
+
+
+def test_the_thesis_solver_is_geometric_sgd_with_every_trial(rng, X):
+    model, stop = Analysis(SHAPES), RunningMeanStop(0)
+    start, rule = model.manifold.random(rng), AveragedArmijo(0.002, exhaustive=True)
+    plain = geometric_sgd(
+        model.training_cost(150, 1e-4), model.manifold, start, [X] * 20, rule, stop
+    )
+    fitted = learner(solver="averaged_armijo", init=start, batch_size=200, step_size=0.002).fit(X)
+    assert_allclose(fitted.components_, np.kron(*plain.w), atol=1e-8)
+    assert_allclose(fitted.history_["step"], plain.history["step"])

@@ -60,3 +60,11 @@ def test_adam_scales_each_row_by_its_own_history():
     np.testing.assert_allclose(rule.direction(gradient), unit)
     # Reversed: the mean is (0.9 - 1) / (0.9 + 1) of the gradient, and the mean square is unchanged.
     np.testing.assert_allclose(rule.direction(-gradient), -unit / 19)
+
+
+def test_a_hopeless_search_gives_up_unless_exhaustive():
+    def search(slope, **settings):  # from a cost of 2, for a reference of 1
+        return AveragedArmijo(1, 0.5, **settings).search(lambda a: 3, 2, slope, [1])
+
+    assert search(0.4) == (0, 2, 1) and search(4) == (0, 2, 5)
+    assert search(0.4, exhaustive=True) == (0, 2, 41)

@@ -1,0 +1,92 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+
+from sclib.datasets import cosparse_signals
+from sclib.estimators import AnalysisOperatorLearner, _swaps
+from sclib.estimators._batches import shuffled_rows
+from sclib.manifolds import Oblique
+from sclib.models import Analysis
+from sclib.recovery import distance, shipped_truth
+
+
+def test_it_leaves_a_minimum_that_holds_descent(rng):
+    truth = shipped_truth("separable")
+    X = np.float32(cosparse_signals(truth, 100_000, 15, 0.05, rng))
+    leverages = (np.linalg.qr(truth).Q ** 2).sum(axis=1)
+    start = truth.copy()
+    start[leverages.argmin()] = truth[leverages.argmax()] + 0.01 * rng.standard_normal(49)
+
+    def ends(**settings):
+        learner = AnalysisOperatorLearner([(64, 49)], init=start, random_state=0, **settings)
+        return distance(truth, learner.fit(X).components_)
+
+    assert ends(solver="averaged_armijo", max_iter=3000, tol=0) > 0.5
+    assert ends(max_iter=1499, tol=0) > 0.5  # annealing alone
+    assert ends() < 0.1
+
+
+def test_prices_differ_as_the_costs_do(rng):
+    cost = Analysis([(7, 4)], nu=20).training_cost(3, 0.7)
+    others, offers, X = (Oblique(4, d).random(rng) for d in (6, 5, 3000))
+    prices = _swaps.prices(cost, others, offers, _swaps.loss_of_each_row(offers, X, 20))
+    costs = [cost.value(np.vstack([others, offer]), X) for offer in offers]
+    assert_allclose(np.diff(prices), np.diff(costs), atol=1e-5)
+
+
+def test_the_suspects(rng):
+    w = np.array([[1, 0, 0], [0, 0, 1], [0, 1, 0], [-0.99, 0.14, 0]])
+    X = rng.standard_normal((100, 3)) * [1, 1, 9]
+    assert _swaps.costliest(w, X, 1) == 1 and _swaps.most_repeated(w, X, 1) in (0, 3)
+
+
+@pytest.mark.parametrize("shapes", [[(9, 6)], [(3, 2), (4, 3)]])
+@pytest.mark.parametrize("max_iter", [1, 1499, 1500, 3210])
+def test_it_runs_as_long_as_asked_and_keeps_its_best_round(rng, shapes, max_iter):
+    X, seen = Oblique(6, 80).random(rng), {}
+    settings = {"tol": 0, "rank_weight": 9, "callback": seen.__setitem__, "random_state": 0}
+    fitted = AnalysisOperatorLearner(shapes, max_iter=max_iter, **settings).fit(X)
+    assert list(seen) == list(range(1, max_iter + 1))
+    assert {len(values) for values in fitted.history_.values()} == {max_iter}
+    assert_array_equal(seen[max_iter][0], fitted.factors_[0])
+    cost = Analysis(shapes).training_cost(9, 1e-4)
+    ends = np.cumsum(np.bincount(fitted.history_["round"]))
+    assert (np.diff([cost.value(seen[end], X) for end in ends]) <= 1e-12).all()
+
+
+@pytest.mark.parametrize(("shapes", "rounds"), [([(9, 6)], 6), ([(3, 2), (4, 3)], 2)])
+def test_it_stops_after_its_idle_rounds(rng, shapes, rounds):
+    fitted = AnalysisOperatorLearner(shapes, tol=1, random_state=0).fit(Oblique(6, 80).random(rng))
+    assert fitted.n_iter_ == 1000 + 500 * rounds
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("rank_weight", [0, 1])
+def test_rows_may_crowd_together(rng, dtype, rank_weight):
+    X = np.outer(rng.standard_normal(30), [1, 0]).astype(dtype)
+    settings = {"rank_weight": rank_weight, "max_iter": 4000, "tol": 0, "random_state": 0}
+    fitted = AnalysisOperatorLearner([(12, 2)], **settings).fit(X)
+    assert np.isfinite(fitted.history_["cost"]).all()
+    assert np.median(np.abs(fitted.components_[:, 1])) > 0.99
+
+
+@pytest.mark.parametrize(
+    ("shapes", "weight"),
+    [([(6, 5)], 150 * 5 * np.log(5) / (49 * np.log(49))), ([(50, 50)], 150), ([(3, 2)] * 2, 150)],
+)
+def test_the_default_rank_weight(rng, shapes, weight):
+    model = Analysis(shapes)
+    start, X = model.manifold.random(rng), Oblique(model.p, 9).random(rng)
+    fitted = AnalysisOperatorLearner(shapes, init=start, max_iter=1, tol=0).fit(X)
+    assert_allclose(fitted.history_["cost"], model.training_cost(weight, 1e-4).value(start, X))
+
+
+def test_a_pass_takes_each_signal_once_in_a_uniform_order(rng):
+    one_pass = np.concatenate(list(islice(shuffled_rows(40_003, 100, rng), 400)))
+    assert len(set(one_pass)) == 40_000 and abs(np.corrcoef(one_pass, range(40_000))[0, 1]) < 0.03
+    firsts = [np.ravel(list(islice(shuffled_rows(5, 2, rng), 2))) for _ in range(3000)]
+    counts = np.unique(firsts, axis=0, return_counts=True)[1]
+    assert len(counts) == 120 and stats.chisquare(counts).pvalue > 1e-4

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from sclib.recovery import Outcome, compare_with_thesis, comparison_table, select, thesis_trials
+from sclib.recovery._curves import curves
+
+
+def invented(trial):
+    """H falls in a straight line from 40, 41 or 42, and the separable runs stop early."""
+    end = 1000 + 100 * trial.seed if trial.learner == "separable" else 5000
+    iterations = np.array([0, *(i for i in trial.checkpoints if i < end), end])
+    distances = (40 + trial.seed) * (1 - iterations / end) + trial.batch_size / 1000
+    return Outcome(trial, tuple(iterations), tuple(distances), tuple(100 - distances), 100.0)
+
+
+@pytest.fixture
+def outcomes():
+    return list(map(invented, thesis_trials(quick=True)))
+
+
+def test_the_full_sweep_has_the_size_of_the_thesis():
+    trials = thesis_trials()
+    assert {(t.n, t.cosparsity, t.noise, t.max_iter, t.solver) for t in trials} == {
+        (500_000, 15, 0.05, 10_000, "averaged_armijo")
+    }
+    hidden = [t for t in trials if t.truth == "separable"]
+    assert len({(t.seed, t.batch_size, t.learner) for t in hidden}) == 10 * 10 * 2
+    assert len({t.batch_size for t in hidden}) == 10 and len(set(trials)) == 220
+
+
+def test_a_run_that_stopped_keeps_its_last_value(outcomes):
+    runs = select(outcomes, truth="separable", learner="separable", batch_size=500)
+    for measure in ("distance", "loss gap"):
+        grid, rows = curves(runs, measure)
+        expected = [(40 + s) * np.maximum(1 - grid / (1000 + 100 * s), 0) + 0.5 for s in range(3)]
+        assert grid[-1] == 1200
+        assert_allclose(rows, expected)
+
+
+def test_the_comparison_reads_the_right_numbers(outcomes):
+    rows = compare_with_thesis(outcomes)
+    found = {row.quantity: (row.ours, row.agrees) for row in rows}
+    assert found["Separable: H at the start"] == (41.5, True)
+    assert found["Separable: iteration when it stops"] == (1100, True)
+    assert found["Separable: iteration when H < 1"] == (1200, False)
+    assert found["Unstructured: iteration when H < 10"] == (4000, False)
+    assert found["Unstructured: H at iteration 5,000"] == (0.5, False)
+    assert found["Separable: mean H, batch 50"] == (pytest.approx(0.05), False)
+    assert found["Unstructured: median H, batch 1"] == (pytest.approx(0.001), False)
+    line = "| 6.2 | Unstructured: iteration when H < 10 | 2,000 | 4,000 | **no** |"
+    assert line in comparison_table(rows)
+
+
+def test_missing_runs_are_named(outcomes):
+    with pytest.raises(ValueError, match="'truth': 'unstructured'"):
+        compare_with_thesis(select(outcomes, truth="separable"))
