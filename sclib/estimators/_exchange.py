@@ -122,9 +122,7 @@ class Exchange:
 
     def _swapped(self, suspect: Callable[[Array, Array, float], int]) -> Array:
         row, w = suspect(self.w, self._advisers(), self._cost.nu), self.w.copy()
-        others = np.delete(w, row, axis=0)
-        prices = _swaps.prices(self._cost, others, self._scouts, self._scout_losses)
-        w[row] = self._scouts[prices.argmin()]
+        w[row] = _swaps.best_offer(self._cost, w, row, self._scouts, self._scout_losses)
         return w
 
 

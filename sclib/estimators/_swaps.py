@@ -8,6 +8,8 @@ from .._validate import Array
 from ..models._analysis_cost import TrainingCost
 from ..models._blocks import blocks
 
+_SAME = 0.9  # the cosine above which an offer is only another copy of a row
+
 
 def loss_of_each_row(rows: Array, signals: Array, nu: float) -> Array:
     totals = (np.log1p(nu * (block @ rows.T) ** 2).sum(axis=0) for _, block in blocks(signals))
@@ -22,6 +24,16 @@ def costliest(w: Array, signals: Array, nu: float) -> int:
 def most_repeated(w: Array, signals: Array, nu: float) -> int:
     """A row that shares its direction with another is cheap, but may be needed elsewhere."""
     return int(np.abs(np.triu(w @ w.T, 1)).max(axis=0).argmax())
+
+
+def best_offer(cost: TrainingCost, w: Array, row: int, offers: Array, losses: Array) -> Array:
+    """Return the cheapest offer for this row's place, among new directions if there are any.
+
+    The other rows have adapted to what is there, which makes a new direction look too dear.
+    """
+    price = prices(cost, np.delete(w, row, axis=0), offers, losses)
+    alike = np.abs(offers @ w.T) > _SAME
+    return offers[np.lexsort([price, alike[:, row], alike.any(axis=1)])[0]]
 
 
 def prices(cost: TrainingCost, others: Array, offers: Array, losses: Array) -> Array:
