@@ -34,10 +34,12 @@ parts:
     numbered: 2
     chapters:
       - file: book/15-geometric-sgd
+      - file: book/16-operator-recovery
   - caption: Reference
     chapters:
       - file: book/reference/ledger
       - file: book/reference/errata
       - file: book/reference/library
+      - file: book/reference/sweeps
       - file: book/reference/performance
       - file: book/reference/contributing

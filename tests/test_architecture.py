@@ -78,7 +78,9 @@ def test_docstring_examples(name):
     assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "book/reference/library.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "book/reference/library.md", "book/reference/sweeps.md"]
+)
 def test_manual_examples(page):
     result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert result.attempted and not result.failed
