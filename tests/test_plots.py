@@ -39,6 +39,8 @@ def test_the_band_is_a_95_percent_interval_for_the_mean(rng):
     assert width == pytest.approx(2 * 1.96 * ends.std() / np.sqrt(200), rel=0.08)
     with pytest.raises(ValueError, match="mixes values of batch_size"):
         plots.recovery_curves([ends_at(1), ends_at(1, batch_size=5)], ax=ax)
+    with pytest.raises(ValueError, match="mixes values of n"):
+        plots.recovery_curves([ends_at(1), ends_at(1, shapes=[(8, 7)] * 2, n=5)], ax=ax)
 
 
 def test_boxes_show_quartiles_and_extremes():

@@ -114,7 +114,7 @@ def project(unit_rows: NDArray, gram: NDArray, cosupports: NDArray, signals: NDA
             for i in range(k):
                 for j in range(i + 1):
                     systems[j, i, lane] = gram[chosen[i], chosen[j]]
-                shares[i, lane] = _response(rows, np.intp(chosen[i]), group, lane)
+                shares[i, lane] = _response(rows, int(chosen[i]), group, lane)
         _solve(systems)
         for lane in range(count):
             chosen, sound = cosupports[first + lane], True

@@ -1,5 +1,6 @@
 """``sclib reproduce``: the thesis's sweep, and the files made from it."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from pathlib import Path
 from joblib import parallel_config
 
 from .. import _validate as check
-from .._files import write_whole
+from .._files import create_whole
 from ..plots._recovery import thesis_figures
 from ..recovery import StoreError, compare_with_thesis, sweep, thesis_trials
 from ..recovery._store import MANIFEST
@@ -18,7 +19,7 @@ _RESULTS, _REPORT = "results.csv", "comparison.md"
 
 
 def run(out: Path, quick: bool, jobs: int, scheduler: str | None) -> int:
-    out, workers = out.expanduser(), check.threads("--jobs", jobs)
+    out, workers = Path(os.path.expanduser(out)), check.threads("--jobs", jobs)
     taken = [path for name in (_RESULTS, _REPORT, "figure-6.*.png") for path in out.glob(name)]
     if taken and not (out / MANIFEST).exists():
         raise StoreError(f"{taken[0]} is in the way, and of no sweep here: choose another folder.")
@@ -40,7 +41,7 @@ def run(out: Path, quick: bool, jobs: int, scheduler: str | None) -> int:
 def _provide(path: Path, content: bytes) -> bool:
     """Write the file unless it exists, since it may hold somebody's edits. Is it now current?"""
     if not path.exists():
-        write_whole(path, content)
+        create_whole(path, content)
     elif path.read_bytes() != content:
         remedy = "It was left alone; move it away and repeat the command."
         print(f"{path} is damaged, edited or from another version. {remedy}", file=sys.stderr)

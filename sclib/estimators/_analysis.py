@@ -65,7 +65,8 @@ class AnalysisOperatorLearner(Learner):
         The most mini-batches to use. Reaching it warns, unless ``tol`` is 0.
     tol : float
         0 runs all ``max_iter`` iterations. Otherwise "exchange" stops after six rounds in a row
-        (two, for several factors) that each lower the cost by less than this fraction. For
+        (two, for several factors) that each lower the cost by less than this fraction, and
+        at ``max_iter`` it does not warn if they are within ten times that. For
         "averaged_armijo" it is the threshold of ``sclib.optim.RunningMeanStop``, which small
         batches can trip before the operator has settled.
     random_state : int, Generator or RandomState, optional

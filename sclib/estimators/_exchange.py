@@ -25,6 +25,7 @@ _FIRST_ANGLES = [(0.0, 0.25), (0.6, 0.1), (1.0, 0.002)]
 _LATER_ANGLES = [(0.0, 0.1), (1.0, 0.002)]
 _FIRST_ROUND, _LATER_ROUND = 1000, 500  # iterations
 _IDLE_CYCLES = 2  # through the suspects, without a gain, before the search ends
+_CREEP = 10  # on real data small gains never cease; at the limit, so many tol are no alarm
 _SCOUT_COHERENCE = 0.05  # spreads the scouts over more valleys
 _JUDGES, _ADVISERS = 100_000, 10_000  # signals that compare operators, and that compare rows
 _SIGNALS_PER_CALL = 4096
@@ -53,7 +54,7 @@ class Exchange:
     ) -> Result:
         suspects = [None, _swaps.costliest, _swaps.most_repeated] if self._scouting else [None]
         rounds = 1 + max(max_iter - _FIRST_ROUND, 0) // _LATER_ROUND
-        turns, idle = cycle(suspects), 0
+        turns, patience, gains = cycle(suspects), _IDLE_CYCLES * len(suspects), []
         for number in range(rounds):
             length = _LATER_ROUND if number else _FIRST_ROUND
             if number == rounds - 1:  # it takes what is left, so that none is too short to settle
@@ -76,10 +77,11 @@ class Exchange:
             if rounds == 1:
                 self.w = descent.w
             else:
-                idle = 0 if self._keep_if_better(descent.w) > tol * abs(self._least) else idle + 1
+                gains.append(self._keep_if_better(descent.w))
             if callback is not None:
                 callback(len(self._history["cost"]), self.w)
-            if tol > 0 and idle == _IDLE_CYCLES * len(suspects):
+            allowed = tol * abs(self._least) * (_CREEP if number == rounds - 1 else 1)
+            if tol > 0 and len(gains) > patience and max(gains[-patience:]) <= allowed:
                 return Result(self.w, "converged", self._arrays())
             if scouts is not None:
                 self._enlist(scouts.w)

@@ -26,7 +26,8 @@ class AveragedArmijo:
     ``max_shrinks`` are the thesis's; it gives no value for the first two.
 
     Unless ``exhaustive``, a search fails as soon as the cost would have to fall twice as fast as
-    it starts to, just to reach the reference. Chapter 16 checks that this changes no step.
+    it starts to, just to reach the reference. For a convex cost that changes no step; chapter 16
+    compares the two on ours.
     """
 
     step_size: float = 0.025

@@ -69,11 +69,14 @@ def _by_learner(outcomes: Iterable[Outcome], varying: list[str]) -> dict[str, li
     listed = select(outcomes)
     present = [name for name in _LOOKS if any(run.trial.learner == name for run in listed)]
     groups = {name: select(listed, learner=name) for name in present}
-    for runs in groups.values():
-        for name in (field.name for field in fields(Trial) if field.name not in varying):
+    # The learners may differ in their settings, but not in their data.
+    fixed = [field.name for field in fields(Trial) if field.name not in varying]
+    shared = ["truth", "n", "cosparsity", "noise"]
+    for runs, names in [(listed, shared), *((runs, fixed) for runs in groups.values())]:
+        for name in names:
             if len({getattr(run.trial, name) for run in runs}) > 1:
                 raise ValueError(
-                    f"outcomes mixes values of {name} for one learner: keep one, with "
+                    f"outcomes mixes values of {name}: keep one, with "
                     f"sclib.recovery.select(outcomes, {name}=...)."
                 )
     return groups

@@ -1,13 +1,14 @@
 """Outcomes side by side: one row for each run, on a common grid of iterations."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
 from .. import _validate as check
 from .._validate import Array
-from ._trial import Outcome
+from ._trial import Outcome, Trial
 
 MEASURES = ("distance", "loss gap")
 
@@ -17,7 +18,13 @@ def select(outcomes: Iterable[Outcome], **settings: Any) -> list[Outcome]:
     listed = list(outcomes) if isinstance(outcomes, Iterable) else [outcomes]
     if not all(isinstance(outcome, Outcome) for outcome in listed):
         raise check.refuse("outcomes", outcomes, "pass the list that sweep or load returned")
-    chosen = [o for o in listed if all(getattr(o.trial, k) == v for k, v in settings.items())]
+    for name in settings:
+        check.one_of("setting", name, ["learner", *(field.name for field in fields(Trial))])
+    chosen = [
+        outcome
+        for outcome in listed
+        if all(np.array_equal(getattr(outcome.trial, k), v) for k, v in settings.items())
+    ]
     if not chosen:
         raise ValueError(f"outcomes has no trial with {settings}: pass some that have.")
     return chosen

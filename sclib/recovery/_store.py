@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from .. import __version__
 from .. import _validate as check
-from .._files import write_whole
+from .._files import create_whole
 from ._trial import Outcome, Trial
 
 FORMAT_VERSION = 1
@@ -39,19 +39,19 @@ def load(folder: Folder) -> list[Outcome]:
 def resume(folder: Folder, trials: Sequence[Trial]) -> dict[int, Outcome]:
     """Claim the folder for these trials, and return those already finished, by position."""
     root = _path(folder)
-    if (root / MANIFEST).exists():
-        if (listed := _listed(root)) != list(trials):
+    if not (root / MANIFEST).exists():
+        if stray := _trial_files(root):
             raise StoreError(
-                f"{root} holds a sweep with other settings ({_difference(listed, trials)}): "
-                "choose another folder, or repeat the settings in its sweep.json."
+                f"{root} has {stray[0]} but no {MANIFEST}: restore that, or choose another folder."
             )
-    elif stray := _trial_files(root):
-        raise StoreError(
-            f"{root} has {stray[0]} but no {MANIFEST}: restore that, or choose another folder."
-        )
-    else:
-        root.mkdir(parents=True, exist_ok=True)
+        (root / "trials").mkdir(parents=True, exist_ok=True)
         _write(root / MANIFEST, [asdict(trial) for trial in trials])
+    # Read it even if we have just written it: another sweep may have claimed the folder first.
+    if (listed := _listed(root)) != list(trials):
+        raise StoreError(
+            f"{root} holds a sweep with other settings ({_difference(listed, trials)}): "
+            f"choose another folder, or repeat the settings in its {MANIFEST}."
+        )
     (root / "trials").mkdir(exist_ok=True)
     return _finished(root, trials)
 
@@ -63,7 +63,7 @@ def save(folder: Folder, index: int, outcome: Outcome) -> None:
 def _path(folder: Folder) -> Path:
     if not isinstance(folder, str | os.PathLike) or not str(folder):
         raise check.refuse("folder", folder, "pass a path")
-    root = Path(folder).expanduser()
+    root = Path(os.path.expanduser(folder))
     if root.exists() and not root.is_dir():
         raise StoreError(f"{root} is a file: pass a folder.")
     return root
@@ -119,7 +119,7 @@ def _write(path: Path, content: Any) -> None:
         "sha256": _digest(content),
         "content": content,
     }
-    write_whole(path, json.dumps(record).encode() + b"\n")
+    create_whole(path, json.dumps(record).encode() + b"\n")
 
 
 def _read(path: Path, build: Callable[[Any], Content], remedy: str) -> Content:
@@ -130,9 +130,9 @@ def _read(path: Path, build: Callable[[Any], Content], remedy: str) -> Content:
             if record["sha256"] != _digest(record["content"]):
                 raise ValueError("its checksum does not match")
             return build(record["content"])
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, OSError) as error:
         reason = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise StoreError(f"{path} is damaged or not ours ({reason}): {remedy}.") from None
+        raise StoreError(f"{path} is damaged or unreadable ({reason}): {remedy}.") from None
     raise StoreError(
         f"{path} has format version {version!r}, and this sclib reads {FORMAT_VERSION}: "
         "upgrade sclib."

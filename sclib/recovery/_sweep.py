@@ -1,6 +1,10 @@
 """Many trials, in parallel, and safe against being killed."""
 
+import os
+import threading
+import time
 from collections.abc import Iterable
+from functools import cache
 
 from joblib import Parallel, delayed
 from tqdm import tqdm
@@ -18,6 +22,8 @@ def sweep(
     verbose: bool = False,
 ) -> list[Outcome]:
     """Run each trial once, and return the outcomes in the same order.
+
+    If a trial raises a ``ValueError``, the others are still run and stored before that is reported.
 
     Parameters
     ----------
@@ -40,20 +46,47 @@ def sweep(
     workers = None if n_jobs is None else check.threads("n_jobs", n_jobs)
 
     done = {} if folder is None else store.resume(folder, listed)
-    jobs = [delayed(_numbered)(i, trial) for i, trial in enumerate(listed) if i not in done]
+    jobs = [
+        delayed(_attempt)(i, trial, os.getpid()) for i, trial in enumerate(listed) if i not in done
+    ]
+    failures: dict[int, ValueError] = {}
     parallel = Parallel(workers, batch_size=1, return_as="generator_unordered")
     try:
         with tqdm(total=len(listed), initial=len(done), disable=not verbose, unit="trial") as bar:
             # Only this process writes, so the workers of a cluster need not see the folder.
             for index, outcome in parallel(jobs) if jobs else ():
-                if folder is not None:
-                    store.save(folder, index, outcome)
-                done[index] = outcome
+                if isinstance(outcome, ValueError):
+                    failures[index] = outcome
+                else:
+                    done[index] = outcome
+                    if folder is not None:
+                        store.save(folder, index, outcome)
                 bar.update()
     finally:
         release_signals()
+    if failures:
+        first = min(failures)
+        count = f"{len(failures)} of {len(listed)} trials failed"
+        raise ValueError(f"{count}, first trials[{first}]: {failures[first]}") from failures[first]
     return [done[index] for index in range(len(listed))]
 
 
-def _numbered(index: int, trial: Trial) -> tuple[int, Outcome]:
-    return index, run_trial(trial)
+def _attempt(index: int, trial: Trial, caller: int) -> tuple[int, Outcome | ValueError]:
+    if os.getppid() == caller:
+        _end_with(caller)
+    try:
+        return index, run_trial(trial)
+    except ValueError as error:
+        return index, error
+
+
+@cache
+def _end_with(parent: int) -> None:
+    """A worker whose parent is killed would otherwise hold its signals for minutes."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -105,14 +105,16 @@ def _unstructured_truth(outcomes: list[Outcome]) -> Iterator[Comparison]:
     separable, plain = _both(outcomes, "unstructured", "distance")
     early, end, lower = separable.at(1000), separable.at(math.inf), plain.at(math.inf)
     yield Comparison("6.3a", "Separable: H at iteration 1,000", "not given", early, None)
-    yield Comparison("6.3a", "Separable: H at the end", "about the same", end, _close(end, early))
-    yield Comparison("6.3a", "Unstructured: H at the end", "much lower", lower, lower < end / 2)
+    yield Comparison("6.3a", "Separable: H at the end", "as at 1,000", end, _close(end, early))
+    yield Comparison(
+        "6.3a", "Unstructured: H at the end", "much lower than separable", lower, lower < end / 2
+    )
 
     separable, plain = _both(outcomes, "unstructured", "loss gap")
     level, late = separable.at(2500), plain.at(2500)
     yield Comparison("6.3b", "Separable: loss gap at iteration 2,500", "not given", level, None)
     quantity = "Unstructured: loss gap at iteration 2,500"
-    yield Comparison("6.3b", quantity, "about the same", late, _close(late, level))
+    yield Comparison("6.3b", quantity, "similar to separable", late, _close(late, level))
     meets = plain.first_below(level)
     quantity = "Unstructured: iteration when it reaches the separable gap"
     yield Comparison("6.3b", quantity, "over 1,000", meets, 1000 < meets < math.inf)
@@ -127,5 +129,10 @@ def _batch_sizes(outcomes: list[Outcome]) -> Iterator[Comparison]:
         name = learner.capitalize()
         yield _near("6.4", f"{name}: median H, batch 1", at_one, np.median(ends(learner, 1)))
         yield _near("6.4", f"{name}: mean H, batch 50", at_fifty, ends(learner, 50).mean())
-    median = np.median(ends("unstructured", 500))
-    yield _near("6.4", "Unstructured: median H, batch 500", 1, median, "just over")
+    separable, plain = (float(np.median(ends(name, 500))) for name in ("separable", "unstructured"))
+    steady = separable > ends("separable", 50).mean() / 2
+    quantity = "Separable: median H, batch 500"
+    yield Comparison("6.4", quantity, "not much lower than at 50", separable, bool(steady))
+    yield _near("6.4", "Unstructured: median H, batch 500", 1, plain, "just over")
+    quantity, ratio = "Unstructured over separable: that median", plain / separable
+    yield Comparison("6.4", quantity, "similar quality", ratio, _close(plain, separable))

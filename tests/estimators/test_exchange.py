@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
+from skimage import data
+from sklearn.base import clone
 
-from sclib.datasets import cosparse_signals
+from sclib.datasets import cosparse_signals, image_patches
 from sclib.estimators import AnalysisOperatorLearner, _swaps
 from sclib.estimators._batches import shuffled_rows
 from sclib.manifolds import Oblique
@@ -35,6 +37,23 @@ def test_prices_differ_as_the_costs_do(rng):
     prices = _swaps.prices(cost, others, offers, _swaps.loss_of_each_row(offers, X, 20))
     costs = [cost.value(np.vstack([others, offer]), X) for offer in offers]
     assert_allclose(np.diff(prices), np.diff(costs), atol=1e-5)
+
+
+def test_a_new_direction_goes_before_a_cheaper_copy():
+    cost, w = Analysis([(3, 3)]).training_cost(0, 0), np.eye(3)
+    offers, losses = np.array([[1, 0, 0], [0, -1, 0], [0.6, 0, 0.8], [0, 0.6, 0.8]]), np.arange(4)
+    for count, chosen in (4, 2), (2, 1), (1, 0):
+        best = _swaps.best_offer(cost, w, 0, offers[:count], losses[:count])
+        assert_array_equal(best, offers[chosen])
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_defaults_settle_on_a_photograph():
+    X = np.float32(image_patches([data.camera(), data.brick()], 5, 20_000, 0))
+    ours = AnalysisOperatorLearner(rank_weight=60, random_state=0).fit(X)
+    thesis = clone(ours).set_params(solver="averaged_armijo", max_iter=5000, tol=0).fit(X)
+    cost = ours.model().training_cost(60, 1e-4)
+    assert cost.value(ours.factors_, X) < cost.value(thesis.factors_, X)
 
 
 def test_the_suspects(rng):

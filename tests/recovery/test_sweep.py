@@ -9,15 +9,15 @@ from pathlib import Path
 import pytest
 from joblib import parallel_config
 
-from sclib.recovery import StoreError, _sweep, load, run_trial, sweep
+from sclib.recovery import StoreError, _store, _sweep, load, run_trial, select, sweep
 
-# It dies without any clean-up, between writing its fourth outcome and renaming it.
+# It dies without any clean-up, between writing its fourth outcome and naming it.
 KILLED = """
-import os, pathlib, pickle, sys
+import os, pickle, sys
 from sclib.recovery import sweep
-rename = pathlib.Path.replace
-pathlib.Path.replace = lambda old, new: os._exit(9) if new.stem == "00003" else rename(old, new)
-sweep(pickle.load(sys.stdin.buffer), sys.argv[1])
+link = os.link
+os.link = lambda old, new: os._exit(9) if new.stem == "00003" else link(old, new)
+sweep(pickle.load(sys.stdin.buffer), sys.argv[1], n_jobs=int(sys.argv[2]))
 """
 
 
@@ -57,10 +57,46 @@ def test_a_dask_cluster_on_loopback(trials, tmp_path):
 
 
 def test_a_killed_sweep_resumes(trials, tmp_path, ran):
-    killed = subprocess.run([sys.executable, "-c", KILLED, tmp_path], input=pickle.dumps(trials))
+    killed = subprocess.run(
+        [sys.executable, "-c", KILLED, tmp_path, "1"], input=pickle.dumps(trials)
+    )
     assert killed.returncode == 9 and [outcome.trial for outcome in load(tmp_path)] == trials[:3]
     assert sweep(trials, tmp_path) == sweep(trials, tmp_path) == list(map(run_trial, trials))
     assert ran == trials[3:]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an orphan keeps its parent's number there")
+def test_workers_end_with_a_killed_sweep(trials, tmp_path):
+    """The pipe closes only when they have all gone, which left alone takes five minutes."""
+    command = [sys.executable, "-c", KILLED, tmp_path, "2"]
+    killed = subprocess.run(command, input=pickle.dumps(trials), capture_output=True, timeout=200)
+    assert killed.returncode == 9
+    assert sweep(trials, tmp_path) == list(map(run_trial, trials))
+
+
+def test_a_rival_that_claims_the_folder_first_wins(trials, tmp_path, monkeypatch):
+    def rival_arrives(root):
+        monkeypatch.undo()
+        sweep(trials[:2], root)
+
+    monkeypatch.setattr(_store, "_trial_files", rival_arrives)
+    with pytest.raises(StoreError, match="other settings"):
+        sweep(trials[2:], tmp_path)
+    assert [outcome.trial for outcome in load(tmp_path)] == trials[:2]
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_a_failing_trial_is_named_and_holds_up_no_other(trials, tmp_path):
+    with pytest.raises(ValueError, match=r"1 of 3 trials failed, first trials\[1\].*infinity"):
+        sweep([trials[0], replace(trials[0], noise=1e39), trials[2]], tmp_path)
+    assert [outcome.trial for outcome in load(tmp_path)] == [trials[0], trials[2]]
+
+
+def test_select_takes_what_a_trial_takes(trials):
+    outcomes = sweep(trials)
+    assert select(outcomes, shapes=[(6, 4)], truth=list(trials[0].truth), seed=1) == [outcomes[3]]
+    with pytest.raises(ValueError, match="setting='sead'"):
+        select(outcomes, sead=0)
 
 
 def test_other_settings_are_named_and_left_alone(trials, tmp_path):
