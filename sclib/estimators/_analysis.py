@@ -58,6 +58,7 @@ class AnalysisOperatorLearner(Learner):
         With several factors, keep step_size * rank_weight <= 5.
     init : list of matrices, optional
         The starting factors, which are copied and normalised. None draws them at random.
+        "exchange" begins with long steps, so to refine a start use "averaged_armijo".
     batch_size : int
         Signals in each mini-batch, or all if there are fewer. The batches pass through the
         sample in random order. The steps of "exchange" suit batches of a few hundred or more.

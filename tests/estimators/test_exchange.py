@@ -10,8 +10,10 @@ from sklearn.base import clone
 from sclib.datasets import cosparse_signals, image_patches
 from sclib.estimators import AnalysisOperatorLearner, _swaps
 from sclib.estimators._batches import shuffled_rows
+from sclib.estimators._exchange import Exchange
 from sclib.manifolds import Oblique
 from sclib.models import Analysis
+from sclib.models._analysis_cost import batch_of
 from sclib.recovery import distance, shipped_truth
 
 
@@ -54,6 +56,25 @@ def test_the_defaults_settle_on_a_photograph():
     thesis = clone(ours).set_params(solver="averaged_armijo", max_iter=5000, tol=0).fit(X)
     cost = ours.model().training_cost(60, 1e-4)
     assert cost.value(ours.factors_, X) < cost.value(thesis.factors_, X)
+
+
+@pytest.mark.parametrize(("gain", "warnings"), [(0.005, 0), (0.02, 1)])
+def test_at_the_limit_only_a_large_gain_warns(rng, monkeypatch, recwarn, gain, warnings):
+    def steady(self, w):
+        self._least = 1.0
+        return gain
+
+    monkeypatch.setattr(Exchange, "_keep_if_better", steady)
+    fitted = AnalysisOperatorLearner(max_iter=5000, tol=0.001).fit(Oblique(3, 9).random(rng))
+    assert fitted.n_iter_ == 5000 and len(recwarn) == warnings
+
+
+def test_scouts_do_not_feel_the_rank_regulariser(rng):
+    X, cost = rng.standard_normal((200, 3)) * [1, 1, 0], Analysis([(4, 3)]).training_cost(1e3, 0)
+    scouts = Exchange(cost, X, Oblique(3, 4).random(rng), rng)._new_scouts()
+    for angle in np.geomspace(0.1, 0.002, 300):
+        scouts.step(batch_of(X), angle)
+    assert np.abs(scouts.w[:, 2]).min() > 0.99
 
 
 def test_the_suspects(rng):

@@ -15,6 +15,8 @@ def test_a_trial_does_not_depend_on_those_before(trials):
     forwards, backwards = (list(map(run_trial, order)) for order in (trials, trials[::-1]))
     assert forwards == backwards[::-1]
     assert len({outcome.distances for outcome in forwards}) == len(trials)
+    by_seed = np.reshape([outcome.truth_loss for outcome in forwards], (3, 2))
+    assert len(set(by_seed[:, 0])) == 3 and (by_seed[:, 0] == by_seed[:, 1]).all()
 
 
 @pytest.mark.parametrize(
