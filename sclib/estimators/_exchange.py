@@ -20,12 +20,14 @@ from ..optim import Result
 from ..optim._adam_descent import AdamDescent
 from . import _swaps
 
+Callback = Callable[[int, Array], object] | None
+
 # Angles in radians, as (fraction of the round, angle), interpolated geometrically.
 _FIRST_ANGLES = [(0.0, 0.25), (0.6, 0.1), (1.0, 0.002)]
 _LATER_ANGLES = [(0.0, 0.1), (1.0, 0.002)]
 _FIRST_ROUND, _LATER_ROUND = 1000, 500  # iterations
 _IDLE_CYCLES = 2  # through the suspects, without a gain, before the search ends
-_CREEP = 10  # on real data small gains never cease; at the limit, so many tol are no alarm
+_CREEP = 10  # times tol, the gain tolerated at max_iter: on real data small gains never cease
 _SCOUT_COHERENCE = 0.05  # spreads the scouts over more valleys
 _JUDGES, _ADVISERS = 100_000, 10_000  # signals that compare operators, and that compare rows
 _SIGNALS_PER_CALL = 4096
@@ -46,46 +48,56 @@ class Exchange:
         self._history: dict[str, list[float]] = {"cost": [], "step": [], "round": []}
 
     def run(
-        self,
-        batches: Iterator[Batch],
-        max_iter: int,
-        tol: float,
-        callback: Callable[[int, Array], object] | None,
+        self, batches: Iterator[Batch], max_iter: int, tol: float, callback: Callback
     ) -> Result:
         suspects = [None, _swaps.costliest, _swaps.most_repeated] if self._scouting else [None]
         rounds = 1 + max(max_iter - _FIRST_ROUND, 0) // _LATER_ROUND
         turns, patience, gains = cycle(suspects), _IDLE_CYCLES * len(suspects), []
         for number in range(rounds):
-            length = _LATER_ROUND if number else _FIRST_ROUND
-            if number == rounds - 1:  # it takes what is left, so that none is too short to settle
+            last = number == rounds - 1
+            knots, length = (
+                (_LATER_ANGLES, _LATER_ROUND) if number else (_FIRST_ANGLES, _FIRST_ROUND)
+            )
+            if last:  # it takes what is left, so that no round is too short to settle
                 length = max_iter - len(self._history["cost"])
             suspect = next(turns) if number else None
             start = self.w if suspect is None else self._swapped(suspect)
-            descent = AdamDescent(self._objective, start, None if start is self.w else self.w)
-            scouts = self._new_scouts() if 0 < number < rounds - 1 else None
-            angles = _angles(_LATER_ANGLES if number else _FIRST_ANGLES, length)
-            for step, angle in enumerate(angles, start=1):
-                batch = next(batches)
-                self._history["cost"].append(descent.step(batch, angle))
-                if scouts is not None:
-                    scouts.step(batch, angle)
-                if callback is not None and step < length:
-                    callback(len(self._history["cost"]), descent.w)
-            self._history["step"] += angles
+            scouts = self._new_scouts() if number and not last else None
+            end = self._descend(start, scouts, _angles(knots, length), batches, callback)
             self._history["round"] += [number] * length
 
             if rounds == 1:
-                self.w = descent.w
+                self.w = end
             else:
-                gains.append(self._keep_if_better(descent.w))
+                gains.append(self._keep_if_better(end))
             if callback is not None:
                 callback(len(self._history["cost"]), self.w)
-            allowed = tol * abs(self._least) * (_CREEP if number == rounds - 1 else 1)
+            allowed = tol * abs(self._least) * (_CREEP if last else 1)
             if tol > 0 and len(gains) > patience and max(gains[-patience:]) <= allowed:
                 return Result(self.w, "converged", self._arrays())
-            if scouts is not None:
-                self._enlist(scouts.w)
         return Result(self.w, "out of batches", self._arrays())
+
+    def _descend(
+        self,
+        start: Array,
+        scouts: AdamDescent | None,
+        angles: list[float],
+        batches: Iterator[Batch],
+        callback: Callback,
+    ) -> Array:
+        """One round. Its last step is reported later, when the round has been judged."""
+        descent = AdamDescent(self._objective, start, None if start is self.w else self.w)
+        for step, angle in enumerate(angles, start=1):
+            batch = next(batches)
+            self._history["cost"].append(descent.step(batch, angle))
+            if scouts is not None:
+                scouts.step(batch, angle)
+            if callback is not None and step < len(angles):
+                callback(len(self._history["cost"]), descent.w)
+        self._history["step"] += angles
+        if scouts is not None:
+            self._enlist(scouts.w)
+        return descent.w
 
     def _arrays(self) -> dict[str, Array]:
         return {key: np.array(values) for key, values in self._history.items()}
