@@ -55,8 +55,8 @@ A number agrees if it is within a factor of 1.25, or on the right side of a stat
 "Much lower" is taken to mean less than half.
 Figures 6.2 and 6.3 are means over the data sets. H levels off at 1.25 times its last value.
 
-The thesis does not give these settings, so they are ours: nu = {trial.nu:g}, rank weight \
+The thesis's text does not give these settings, so they are ours: nu = {trial.nu:g}, rank weight \
 {trial.rank_weight:g}, coherence weight {trial.coherence_weight:g}, first step \
-{trial.step_size:g}, shrinking factor 0.9, the photographs behind the truths, and the batch sizes \
-{sizes}. The first five were tuned to resemble its curves.
+{trial.step_size:g}, shrinking factor 0.9, and the photographs behind the truths. The first five \
+were tuned to resemble its curves. Of our batch sizes ({sizes}) it names 1, 50 and 500.
 """

@@ -134,5 +134,5 @@ def _batch_sizes(outcomes: list[Outcome]) -> Iterator[Comparison]:
     quantity = "Separable: median H, batch 500"
     yield Comparison("6.4", quantity, "not much lower than at 50", separable, bool(steady))
     yield _near("6.4", "Unstructured: median H, batch 500", 1, plain, "just over")
-    quantity, ratio = "Unstructured over separable: that median", plain / separable
+    quantity, ratio = "Ratio of the two medians at batch 500", plain / separable
     yield Comparison("6.4", quantity, "similar quality", ratio, _close(plain, separable))

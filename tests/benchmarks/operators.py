@@ -127,7 +127,7 @@ def main():
     for name, shapes in SHAPES.items():
         race_iterations(name, shapes, rng)
     truth = shipped_truth("separable")
-    time_to_recover.race(truth, np.float32(cosparse_signals(truth, 200_000, 15, 0.05, rng)))
+    time_to_recover.race(truth, np.float32(cosparse_signals(truth, 200_000, 15, 0.05, 0)))
     race_generators(truth, rng)
     first_fits()
 

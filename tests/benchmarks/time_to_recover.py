@@ -85,7 +85,7 @@ def race(truth, X):
     print("|---|---|---|---|")
     for name, shapes, levels in [
         ("Two 8×7", [(8, 7), (8, 7)], (1, 0.1)),
-        ("64×49", [(64, 49)], (3, 0.1)),
+        ("64×49", [(64, 49)], (3, 0.5)),
     ]:
         task = shapes, truth, X, levels
         solvers = [times(ours, solver, *task) for solver in ("auto", "averaged_armijo")]
