@@ -4,19 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._lanes import LINE, constant, load, store, total
-from ._modes import add_overlaps, multiply
+from ._lanes import LINE, constant, load, store
+from ._modes import add_overlaps, multiply, overlap
 
 _TILE = 4
-
-
-@kernel
-def _overlap(rows: NDArray, i: int, j: int) -> float:
-    width, lanes, k = rows.shape[1], constant(rows, 0), 0
-    while k < width:
-        lanes += load(rows, i * width + k) * load(rows, j * width + k)
-        k += LINE // rows.itemsize
-    return total(lanes)
 
 
 @kernel
@@ -48,9 +39,9 @@ def orthogonalise(rows: NDArray) -> tuple[NDArray, NDArray]:
         for i in range(first, last):
             _subtract(rows, i, 1.0, spanned, i - first)
             for j in range(first, i):
-                shares[i, j] = _overlap(rows, i, j) / squares[j]
+                shares[i, j] = overlap(rows, i, rows, j) / squares[j]
                 _subtract(rows, i, shares[i, j], rows, j)
-            squares[i] = _overlap(rows, i, i)
+            squares[i] = overlap(rows, i, rows, i)
     return shares, squares
 
 

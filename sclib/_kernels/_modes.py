@@ -12,6 +12,16 @@ from ._lanes import LINE, constant, half, load, load_half, repeat, store, total
 
 
 @kernel
+def overlap(left: NDArray, i: int, right: NDArray, j: int) -> float:
+    """Return left[i] @ right[j], for two matrices with rows of one ``length``."""
+    length, lanes, k = left.shape[1], constant(left, 0), 0
+    while k < length:
+        lanes += load(left, i * length + k) * load(right, j * length + k)
+        k += LINE // left.itemsize
+    return total(lanes)
+
+
+@kernel
 def multiply(factor: NDArray, block: NDArray, out: NDArray, outer: int, length: int) -> None:
     """Set out[a] = factor @ block[a] for each a."""
     d, p = factor.shape

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._lanes import LINE, constant, load, repeat, store, total
+from ._lanes import LINE, load, repeat, store
+from ._modes import overlap
 
 _DEPENDENT = 1e-22  # a squared sine this small means the row lies in the span of the others
 _DELICATE = 1e-3  # and one this small costs the Gram matrix too many digits
@@ -86,15 +87,6 @@ def choose(d: int, uniforms: NDArray) -> NDArray:
 
 
 @kernel
-def _response(rows: NDArray, row: int, signals: NDArray, lane: int) -> float:
-    width, lanes, at = rows.shape[1], constant(rows, 0), 0
-    while at < width:
-        lanes += load(rows, row * width + at) * load(signals, lane * width + at)
-        at += _TOGETHER
-    return total(lanes)
-
-
-@kernel
 def project(unit_rows: NDArray, gram: NDArray, cosupports: NDArray, signals: NDArray) -> None:
     """Make each signal, in place, a unit vector orthogonal to the rows of its cosupport."""
     (n, p), k = signals.shape, cosupports.shape[1]
@@ -114,7 +106,7 @@ def project(unit_rows: NDArray, gram: NDArray, cosupports: NDArray, signals: NDA
             for i in range(k):
                 for j in range(i + 1):
                     systems[j, i, lane] = gram[chosen[i], chosen[j]]
-                shares[i, lane] = _response(rows, int(chosen[i]), group, lane)
+                shares[i, lane] = overlap(rows, int(chosen[i]), group, lane)
         _solve(systems)
         for lane in range(count):
             chosen, sound = cosupports[first + lane], True
@@ -128,6 +120,6 @@ def project(unit_rows: NDArray, gram: NDArray, cosupports: NDArray, signals: NDA
                     store(group, lane * width + at, line)
             else:
                 _project_carefully(rows, chosen, group[lane])
-            shrink = 1 / math.sqrt(_response(group, lane, group, lane))
+            shrink = 1 / math.sqrt(overlap(group, lane, group, lane))
             for j in range(p):
                 signals[first + lane, j] = shrink * group[lane, j]

@@ -15,7 +15,7 @@ import numpy as np
 
 from .._validate import Array
 from ..manifolds import Oblique
-from ..models._analysis_cost import Batch, StackedCost, TrainingCost, batch_of
+from ..models._analysis_cost import SIGNALS_PER_CALL, Batch, StackedCost, TrainingCost, batch_of
 from ..optim import Result
 from ..optim._adam_descent import AdamDescent
 from . import _swaps
@@ -30,7 +30,6 @@ _IDLE_CYCLES = 2  # through the suspects, without a gain, before the search ends
 _CREEP = 10  # times tol, the gain tolerated at max_iter: on real data small gains never cease
 _SCOUT_COHERENCE = 0.05  # spreads the scouts over more valleys
 _JUDGES, _ADVISERS = 100_000, 10_000  # signals that compare operators, and that compare rows
-_SIGNALS_PER_CALL = 4096
 
 
 class Exchange:
@@ -114,8 +113,8 @@ class Exchange:
     def _keep_if_better(self, w: Array) -> float:
         """Return by how much ``w`` lowers the least cost so far, always on the same signals."""
         rows, total = self._judging_rows(), 0.0
-        for first in range(0, len(rows), _SIGNALS_PER_CALL):
-            batch = batch_of(self._signals, rows[first : first + _SIGNALS_PER_CALL])
+        for first in range(0, len(rows), SIGNALS_PER_CALL):
+            batch = batch_of(self._signals, rows[first : first + SIGNALS_PER_CALL])
             total += batch.n * self._objective.value(w, batch)
         gain = self._least - total / len(rows)
         if gain > 0:

@@ -14,7 +14,7 @@ from .._kernels.gather import gather
 from .._validate import Array
 
 Shapes = Sequence[tuple[int, int]]
-_SIGNALS_PER_CALL = 4096
+SIGNALS_PER_CALL = 4096
 
 
 def stacked(factors: Sequence[Array]) -> Array:
@@ -54,8 +54,8 @@ def batch_of(signals: Array, rows: Array | None = None) -> Batch:
 def _through(factors: list[Array], signals: Array, nu: float, weights: Array | None) -> Any:
     stack, shapes = stacked(factors), np.array([factor.shape for factor in factors])
     gradient, each = np.zeros_like(stack[:0] if weights is None else stack), np.empty(len(signals))
-    for first in range(0, len(signals), _SIGNALS_PER_CALL):
-        blocks, n = batch_of(signals[first : first + _SIGNALS_PER_CALL])
+    for first in range(0, len(signals), SIGNALS_PER_CALL):
+        blocks, n = batch_of(signals[first : first + SIGNALS_PER_CALL])
         padded = np.zeros(blocks[:, 0].shape)
         if weights is not None:
             padded.ravel()[:n] = weights[first : first + n]
