@@ -48,6 +48,21 @@ def subtract_rows(
 
 
 @kernel
+def cholesky_row(gram: NDArray, active: NDArray, lower: NDArray, size: int) -> float:
+    """Fill lower[size, :size] for the atom ``active[size]``, and return its squared pivot."""
+    atom = active[size]
+    squared_length = gram[atom, atom]
+    for k in range(size):
+        overlap = gram[atom, active[k]]
+        for earlier in range(k):
+            overlap -= lower[k, earlier] * lower[size, earlier]
+        overlap /= lower[k, k]
+        lower[size, k] = overlap
+        squared_length -= overlap * overlap
+    return squared_length
+
+
+@kernel
 def back_substitute(lower: NDArray, size: int, vector: NDArray) -> None:
     """Overwrite vector[:size] with the y that solves y @ lower[:size, :size] = vector[:size]."""
     for k in range(size - 1, -1, -1):

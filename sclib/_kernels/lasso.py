@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._vectors import back_substitute, dot, largest_positive, subtract_rows
+from ._vectors import back_substitute, cholesky_row, dot, largest_positive, subtract_rows
 
 _ROUND_OFF = 1e-14  # a correlation this small, relative to |x| |atom|, is zero
 # So is this squared sine between an atom and the active span.
@@ -50,15 +50,7 @@ def _extend_by_qr(atom: NDArray, basis: NDArray, triangle: NDArray, size: int) -
 @kernel
 def _extend_by_gram(gram: NDArray, active: NDArray, triangle: NDArray, size: int) -> float:
     """The same, for the atom ``active[size]``."""
-    atom = active[size]
-    squared_length = gram[atom, atom]
-    for k in range(size):
-        overlap = gram[atom, active[k]]
-        for earlier in range(k):
-            overlap -= triangle[k, earlier] * triangle[size, earlier]
-        overlap /= triangle[k, k]
-        triangle[size, k] = overlap
-        squared_length -= overlap * overlap
+    atom, squared_length = active[size], cholesky_row(gram, active, triangle, size)
     if size == len(triangle) - 1 or squared_length <= _DEPENDENT_BY_GRAM * gram[atom, atom]:
         return 0.0
     triangle[size, size] = math.sqrt(squared_length)

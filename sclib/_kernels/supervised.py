@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._vectors import back_substitute
+from ._vectors import back_substitute, cholesky_row
 
 
 @kernel
@@ -21,15 +21,10 @@ def solve_on_supports(gram: NDArray, shift: float, codes: NDArray, pulls: NDArra
             if codes[i, j] == 0:
                 continue
             # One more row of the Cholesky factor, and of the forward substitution.
-            active[size], pivot, rest = j, gram[j, j], pulls[i, j]
+            active[size], rest = j, pulls[i, j]
+            pivot = cholesky_row(gram, active, triangle, size)
             for k in range(size):
-                entry = gram[j, active[k]]
-                for earlier in range(k):
-                    entry -= triangle[k, earlier] * triangle[size, earlier]
-                entry /= triangle[k, k]
-                triangle[size, k] = entry
-                pivot -= entry * entry
-                rest -= entry * vector[k]
+                rest -= triangle[size, k] * vector[k]
             triangle[size, size] = math.sqrt(max(pivot, 0.0) + shift)  # only round-off is below 0
             vector[size] = rest / triangle[size, size]
             size += 1
