@@ -66,5 +66,5 @@ def test_a_hopeless_search_gives_up_unless_exhaustive():
     def search(slope, **settings):  # from a cost of 2, for a reference of 1
         return AveragedArmijo(1, 0.5, **settings).search(lambda a: 3, 2, slope, [1])
 
-    assert search(0.4) == (0, 2, 1) and search(4) == (0, 2, 5)
+    assert search(0.499) == (0, 2, 1) and search(0.501) == (0, 2, 2) and search(4) == (0, 2, 5)
     assert search(0.4, exhaustive=True) == (0, 2, 41)
