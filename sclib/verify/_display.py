@@ -39,4 +39,5 @@ def html(record: dict[str, Any]) -> str:
     sources = [name for name in record["covers"] if not name.startswith("new: ")]
     status = "; ".join(filter(None, [", ".join(sources), record["verdict"]]))
     caption = f"<caption {left}><b>Check: {record['id']}</b> ({escape(status)})</caption>"
-    return f'<table class="sclib-claim">{caption}<tbody>{"".join(rows)}</tbody></table>'
+    table = f'<table class="sclib-claim" id="check-{record["id"]}">'
+    return f"{table}{caption}<tbody>{''.join(rows)}</tbody></table>"

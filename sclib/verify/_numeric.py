@@ -22,7 +22,7 @@ class Control:
     claimed: Any = None
 
 
-def _numbers(name: str, value: Any) -> NDArray:
+def as_numbers(name: str, value: Any) -> NDArray:
     try:
         if np.iscomplexobj(value):
             raise TypeError("complex")
@@ -37,7 +37,7 @@ def _numbers(name: str, value: Any) -> NDArray:
 
 
 def _sides(observed: Any, claimed: Any) -> tuple[NDArray, NDArray]:
-    observed, claimed = _numbers("observed", observed), _numbers("claimed", claimed)
+    observed, claimed = as_numbers("observed", observed), as_numbers("claimed", claimed)
     if claimed.shape not in ((), observed.shape):
         raise CheckFailed(f"observed has shape {observed.shape}, but claimed {claimed.shape}")
     return observed, np.broadcast_to(claimed, observed.shape)

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from sclib.verify import CheckFailed, Task
+
+
+@pytest.fixture
+def task():
+    task = Task()
+    task.expect("Positive.", lambda f: f(np.array([1.0, 2.0])), [1, 2])
+    task.expect("Negative.", lambda f: f(np.array([-1.0, 2.0])), [1, 2])
+    return task
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        (np.abs, "Right: 2 of 2 cases pass.\n"),
+        (lambda x: list(np.abs(x) + 1e-7), "Right"),
+        (lambda x: np.abs(x) + 1e-5, "Not yet: 0 of 2"),
+        (lambda x: x, "1 of 2 cases pass.\n  Negative. Expected [1 2], but got [-1 2].\n"),
+        (lambda x: None, "Not written yet"),
+        (lambda x: x if x[0] > 0 else None, "Negative. The function returns None."),
+        (lambda x: np.abs(x)[None], "Expected the shape (2,), but got (1, 2)."),
+        (lambda x: x * np.nan, "contains NaN"),
+        (lambda x: "two", "not an array of real numbers"),
+        (lambda x: x[5], "It raised IndexError"),
+        (lambda: 1, "It raised TypeError"),
+    ],
+)
+def test_marking_says_what_is_wrong_and_confirming_raises(task, capsys, answer, verdict):
+    task.mark(answer)
+    assert verdict in capsys.readouterr().out
+    if verdict.startswith("Right"):
+        task.confirm(answer)
+    else:
+        with pytest.raises(CheckFailed):
+            task.confirm(answer)
+
+
+def test_a_mistake_must_be_caught(task, capsys):
+    task.confirm(np.abs, mistake=lambda x: x)
+    assert capsys.readouterr().out.endswith("this case: Negative.\n")
+    with pytest.raises(CheckFailed, match="mistake passes"):
+        task.confirm(np.abs, mistake=np.fabs)
+
+
+def test_an_answer_cannot_change_the_data_of_the_notebook():
+    data, task = np.array([-1.0, 2.0]), Task()
+    task.expect("In place.", lambda f: f(data), [1, 2])
+    task.confirm(lambda x: np.abs(x, out=x))
+    assert data[0] == -1
+
+
+def test_whole_numbers_can_be_required_exactly(capsys):
+    task = Task()
+    task.expect("A count.", lambda f: f(), 4_379_103, tolerance=0)
+    task.mark(lambda: 4_379_102)
+    assert "Expected 4379103, but got 4379102." in capsys.readouterr().out
+
+
+def test_a_task_that_checks_nothing_is_refused(task):
+    with pytest.raises(CheckFailed, match="no cases"):
+        Task().mark(abs)
+    with pytest.raises(CheckFailed, match="NaN"):
+        task.expect("", lambda f: f(1), np.nan)
+    with pytest.raises(ValueError, match="call is 3"):
+        task.expect("", 3, 3)
+    with pytest.raises(ValueError, match="tolerance"):
+        task.expect("", lambda f: f(1), 1, tolerance=np.inf)
