@@ -1,5 +1,7 @@
 """The notebooks as they are committed. nbval runs them."""
 
+import re
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -8,16 +10,59 @@ from ledger.rules import chapter_of
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(ROOT.glob("book/*.ipynb"))
+CHAPTERS = [path for path in NOTEBOOKS if chapter_of(path.stem)]
+EXERCISE = re.compile(r"\{exercise\} (★{1,3}) (.+)\n:label: (\S+)")
+
+
+def cells_of(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+def text_of(path):
+    return "\n".join(cell.source for cell in cells_of(path))
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_is_listed_clean_and_complete(path):
+def test_a_notebook_is_listed_and_clean(path):
     assert f"book/{path.stem}\n" in (ROOT / "_toc.yml").read_text()
-    cells = nbformat.read(path, as_version=4).cells
-    for cell in cells:
+    for cell in cells_of(path):
         assert not cell.get("outputs") and cell.get("execution_count") is None
         if "plt.show()" in cell.source:
             assert cell.metadata.mystnb.figure.caption and cell.metadata.mystnb.image.alt
-    if chapter_of(path.stem):
-        text = "\n".join(cell.source for cell in cells)
-        assert text.count("{exercise}") == text.count("{solution-start}") >= 5
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_chapter_has_five_graded_and_solved_exercises(path):
+    text = text_of(path)
+    stars, _, labels = zip(*EXERCISE.findall(text), strict=True)
+    assert len(labels) == text.count("{exercise}") >= 5 and list(stars) == sorted(stars)
+    solved = re.findall(r"\{solution-start\} (\S+)\n:class: dropdown", text)
+    assert solved == list(labels)
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_chapter_has_a_coding_task_whose_check_catches_a_mistake(path):
+    cells = cells_of(path)
+    starts = [i for i, cell in enumerate(cells) if "starter" in cell.metadata.get("tags", [])]
+    assert starts
+    for start in starts:
+        starter, check, _, solution = cells[start : start + 4]
+        name = re.fullmatch(r'def (\w+)\(.*\):\n    """.*"""\n    \.\.\.', starter.source)[1]
+        assert check.metadata.tags == ["check"] and check.source.endswith(f"task.mark({name})")
+        assert f"task.confirm({name}, mistake=" in solution.source
+
+
+@pytest.mark.parametrize(("path", "following"), list(pairwise(CHAPTERS)), ids=lambda p: p.stem)
+def test_a_chapter_ends_by_leading_to_the_next(path, following):
+    ending = text_of(path).split("## The answer")[1].split("## Exercises")[0]
+    assert f"]({following.name})" in ending
+
+
+def test_the_book_has_a_hundred_exercises_and_the_syllabus_sets_every_coding_task():
+    exercises = [found for path in CHAPTERS for found in EXERCISE.findall(text_of(path))]
+    assert len(exercises) > 100
+    syllabus = (ROOT / "book/reference/syllabus.md").read_text(encoding="utf-8")
+    course = syllabus.split("## Four weeks")[0]
+    tasks = [label for _, title, label in exercises if title.startswith("Code: ")]
+    assert len(tasks) >= len(CHAPTERS) and all(f"<{label}>" in course for label in tasks)
+    assert all(f"(../{path.name})" in course for path in CHAPTERS)
