@@ -5,7 +5,7 @@ import json
 
 import nbformat
 import pytest
-from ledger import rules
+from ledger import errata, rules
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
@@ -27,7 +27,7 @@ INDEX = """# Index
 """
 CLAIM = """
 from sclib.verify import Claim
-claim = Claim("sum", verdict="repaired", erratum="Not five.")
+claim = Claim("sum", verdict="repaired", covers=["thesis (2.11)"], erratum="Not five.")
 claim.counterexample("Five against four.", 5, 2 + 2)
 claim
 """
@@ -36,6 +36,7 @@ claim
 @pytest.fixture
 def build(tmp_path, monkeypatch):
     monkeypatch.setattr(rules, "library_bounds", list)
+    monkeypatch.setattr(errata, "sections", lambda: {"thesis (2.11)": "2.1.1"})
 
     def run(code):
         source, warnings = tmp_path / "source", io.StringIO()
@@ -63,6 +64,7 @@ def test_the_ledger_follows_the_executed_notebook(build):
     assert (record["id"], record["page"], record["steps"][0]["observed"]) == ("sum", "42-topic", 5)
     index = (site / "index.html").read_text()
     assert 'href="42-topic.html#sum"' in index and "Not five." in index and "42. Topic" in index
+    assert "section 2.1.1" in index and ">Lemma 42.1</a> (repaired)" in index
     assert "Lemma 42.1" in (site / "42-topic.html").read_text()
 
     site, warnings = build(CLAIM)  # read again, with its outputs from the cache

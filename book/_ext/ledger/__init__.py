@@ -8,15 +8,15 @@ import nbformat
 from docutils import nodes
 from docutils.parsers.rst import Directive
 from jupyter_cache import get_cache
+from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
+from sphinx.util.nodes import make_refnode
 
-from . import pages, rules
+from . import errata, pages, rules
 
 logger = logging.getLogger(__name__)
-
-_PAGES = {"claim-ledger": pages.ledger, "claim-errata": pages.errata}
 
 
 class Placeholder(nodes.General, nodes.Element):
@@ -62,26 +62,38 @@ def _boxes(env: BuildEnvironment) -> dict[str, str]:
 
 
 def _audit(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    due = rules.statements_due(env.all_docs)
-    for problem in rules.problems(_claims(env), _boxes(env), due, rules.library_bounds()):
+    claims, due = _claims(env), rules.statements_due(env.all_docs)
+    broken = rules.problems(claims, _boxes(env), due, rules.library_bounds())
+    for problem in [*broken, *errata.problems(claims)]:
         logger.warning("ledger: %s", problem)
     return [page for page in env.all_docs if env.metadata[page].get("shows_claims")]
 
 
 def _fill_pages(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    claims = _claims(app.env)
+    claims, boxes = _claims(app.env), _boxes(app.env)
     homes = {claim["id"]: claim["page"] for claim in claims}
-    boxes = _boxes(app.env)
 
-    def link(claim_id: str) -> nodes.Node:
+    def link(claim_id: str, text: str | None = None) -> nodes.Node:
+        title = nodes.Text(text or claim_id)
         if claim_id not in homes:
-            return nodes.Text(claim_id)
-        target = app.builder.get_relative_uri(page, homes[claim_id])
-        anchor = f"#{claim_id}" if claim_id in boxes else ""
-        return nodes.reference("", claim_id, internal=True, refuri=target + anchor)
+            return title
+        anchor = f"check-{claim_id}" if app.builder.format == "html" else None
+        target = claim_id if claim_id in boxes else anchor
+        return make_refnode(app.builder, page, homes[claim_id], target, title)
+
+    def link_by_number(claim: rules.Record) -> nodes.Node:
+        name = claim["id"]
+        if name not in boxes:
+            return link(name, f"Chapter {rules.chapter_of(claim['page'])}")
+        wanted, domain = pending_xref(refdomain="prf"), app.env.get_domain("prf")
+        title = nodes.inline(text=name)
+        return domain.resolve_xref(app.env, page, app.builder, "ref", name, wanted, title) or title
 
     for placeholder in list(doctree.findall(Placeholder)):
-        placeholder.replace_self(_PAGES[placeholder["page"]](claims, link))
+        if placeholder["page"] == "claim-errata":
+            placeholder.replace_self(errata.table(claims, link_by_number))
+        else:
+            placeholder.replace_self(pages.ledger(claims, link))
 
 
 def _write_json(app: Sphinx, error: Exception | None) -> None:
@@ -91,7 +103,7 @@ def _write_json(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for name in _PAGES:
+    for name in ("claim-ledger", "claim-errata"):
         app.add_directive(name, PageDirective)
     app.connect("doctree-read", _gather)
     app.connect("env-updated", _audit)

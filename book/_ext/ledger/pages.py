@@ -1,4 +1,4 @@
-"""The content of the ledger page and the errata page, as document nodes."""
+"""The content of the ledger page, as document nodes."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -7,7 +7,6 @@ from itertools import groupby
 from docutils import nodes
 
 from sclib.verify._claim import MACHINE_CHECKED
-from sclib.verify._display import findings
 
 from .rules import Record, beneath, chapter_of, tools_beneath
 
@@ -43,21 +42,6 @@ def ledger(claims: list[Record], link: Link) -> list[nodes.Node]:
         return _entry([link(claim["id"]), nodes.Text(f" ({claim['verdict']})")], lines)
 
     return [nodes.paragraph(text=totals), *_by_chapter(claims, entry)]
-
-
-def errata(claims: list[Record], link: Link) -> list[nodes.Node]:
-    def entry(claim: Record) -> nodes.Node:
-        lines: list[nodes.Node | None] = [nodes.paragraph(text=claim["erratum"])]
-        lines += [
-            _line("Counterexample", [f"{step['text']} {findings(step)}"])
-            for step in claim["steps"]
-            if step["kind"] == "counterexample"
-        ]
-        lines.append(_line("See", [link(claim["id"])]))
-        source = ", ".join(claim["covers"]) or claim["id"]
-        return _entry([nodes.Text(f"{source} ({claim['verdict']})")], lines)
-
-    return _by_chapter([claim for claim in claims if claim["erratum"]], entry)
 
 
 def _cites(claim: Record) -> bool:
