@@ -15,6 +15,7 @@ parse:
 
 html:
   use_multitoc_numbering: true
+  extra_footer: <p>We worked from a text extraction of our sources, so a misprint that we report may be ours.</p>
 
 sphinx:
   recursive_update: true
@@ -23,6 +24,7 @@ sphinx:
     ledger: book/_ext
     calculator: book/_ext
     chapter_numbers: book/_ext
+    diagrams: book/_ext
   config:
     bibtex_reference_style: author_year
     html_static_path: [book/_static]

@@ -3,7 +3,9 @@ root: book/index
 parts:
   - caption: Before you begin
     chapters:
+      - file: book/refresher
       - file: book/notation
+      - file: book/reference/syllabus
   - caption: Foundations
     numbered: 2
     chapters:
@@ -49,3 +51,4 @@ parts:
       - file: book/reference/sweeps
       - file: book/reference/performance
       - file: book/reference/contributing
+      - file: book/reference/bibliography

@@ -1,44 +1,20 @@
-import ast
 import doctest
 import subprocess
 import sys
 from importlib import import_module
-from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
+from diagrams.architecture import LAYERS, imports, sources
 
 import sclib
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    {"_files", "_kernels", "_threads", "_validate", "symbols"},
-    {"manifolds", "penalties", "datasets", "coding"},
-    {"bounds", "optim"},
-    {"models"},
-    {"certify", "estimators", "measure"},
-    {"recovery"},
-    {"plots"},
-    {"cli"},
-    {"__main__"},
-]
-SOURCES = sorted(set(ROOT.glob("sclib/**/*.py")) - {ROOT / "sclib/__init__.py"})
-
-
-def imports(path):
-    package = ".".join(path.relative_to(ROOT).parts[:-1])
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}".split(".") for alias in node.names)
 
 
 def test_modules_import_from_lower_layers_only():
-    assert len(SOURCES) > 20
-    for path in SOURCES:
-        own = path.relative_to(ROOT).with_suffix("").parts[1]
+    assert len(sources()) > 20
+    for path, own in sources().items():
         layer = 0 if own == "verify" else [own in names for names in LAYERS].index(True)
         allowed = {own, "__version__"}.union(*LAYERS[:layer])
         for first, *rest in imports(path):

@@ -1,0 +1,81 @@
+"""The library's modules, and the imports between them as its source has them."""
+
+import ast
+from collections.abc import Iterator
+from importlib.util import resolve_name
+from pathlib import Path
+
+import sclib
+
+from .drawing import Box, Graph, reach
+
+PACKAGE = Path(sclib.__file__).parent
+
+# A module may import from the layers before its own. `verify` may import from none.
+LAYERS = [
+    ["_files", "_threads", "_kernels", "_validate", "symbols"],
+    ["coding", "datasets", "penalties", "manifolds"],
+    ["optim", "bounds"],
+    ["models"],
+    ["estimators", "measure", "certify"],
+    ["recovery"],
+    ["plots"],
+    ["cli"],
+    ["__main__"],
+]
+# Where a module stands from left to right, and its job.
+_PLACES = {
+    "cli": (0.2, "the command line"),
+    "plots": (0.2, "figures"),
+    "recovery": (0.2, "trials and sweeps"),
+    "estimators": (0.36, "learners"),
+    "measure": (0.6, "gaps, by search"),
+    "certify": (0.86, "bounds from data"),
+    "models": (0.55, "losses and their constants"),
+    "optim": (0.7, "the SGD loop"),
+    "bounds": (0.9, "the theorems"),
+    "datasets": (0.11, "patches, signals"),
+    "coding": (0.33, "lasso, pursuit"),
+    "penalties": (0.55, "prices of codes"),
+    "manifolds": (0.82, "geodesics, nets, widths"),
+}
+
+
+def sources() -> dict[Path, str]:
+    """Map each source file to the top-level module that it belongs to."""
+    paths = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
+    return {path: path.relative_to(PACKAGE).with_suffix("").parts[0] for path in paths}
+
+
+def imports(path: Path) -> Iterator[list[str]]:
+    """Yield the parts of each dotted name that the file imports."""
+    package = ".".join(path.relative_to(PACKAGE.parent).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}".split(".") for alias in node.names)
+
+
+def graph() -> Graph:
+    """Show the imports that no chain of others implies. Layer 0 serves all, and has no arrows."""
+    top, boxes = len(LAYERS) - 2, {}
+    for layer, names in enumerate(LAYERS[1:-1], start=1):
+        for name in names:
+            x, job = _PLACES[name]
+            boxes[name] = Box(f"{name}\n{job}", x, 1.25 * (top - layer), min(layer, 5))
+    needs: dict[str, set[str]] = {name: set() for name in boxes}
+    for path, own in sources().items():
+        if own in needs:
+            inside = {name[1] for name in imports(path) if name[0] == "sclib"}
+            needs[own] |= (inside & boxes.keys()) - {own}
+    further = reach(needs)
+    arrows = [
+        (name, other)
+        for name, direct in needs.items()
+        for other in sorted(direct.difference(*(further[other] for other in direct)))
+    ]
+    boxes["verify"] = Box("verify\nclaims and tasks", 0.85, 0)
+    boxes["base"] = Box(f"beneath them all:   {',   '.join(LAYERS[0])}", 0.5, 1.25 * top - 0.25)
+    return Graph(boxes, arrows, "imports")
