@@ -2,6 +2,9 @@
 
 Both assume independent signals from one law, all within the radius that the model declares. They
 refuse a sample that leaves it, but no sample can show that the law stays inside.
+
+The ``model`` is one of :mod:`sclib.models`, ``X`` an (n, p) array of signals, and ``y`` their
+(n, q) labels, for ``Supervised`` only.
 """
 
 import math
@@ -25,7 +28,21 @@ _SHARE_FOR_COVARIANCE = 0.25
 
 @dataclass(frozen=True)
 class UniformBound:
-    """A bound on the uniform gap, and the name of the argument that gave it."""
+    """What :func:`uniform` returns: a bound on the uniform gap, and the argument that gave it.
+
+    Examples
+    --------
+    For a dictionary, only the size of the sample matters:
+
+    >>> import numpy as np
+    >>> from sclib.certify import UniformBound, uniform
+    >>> from sclib.models import Dictionary
+    >>> from sclib.penalties import L1
+    >>> model = Dictionary(p=4, d=4, penalty=L1(0.1))
+    >>> best = model.bounds()["best"]
+    >>> uniform(model, np.eye(4)) == UniformBound(value=best(4), method=best.method(4))
+    True
+    """
 
     value: float
     method: str
@@ -33,7 +50,17 @@ class UniformBound:
 
 @dataclass(frozen=True)
 class RiskInterval:
-    """A confidence interval for a risk, and the ``mean`` loss that it surrounds."""
+    """What :func:`held_out` returns: a confidence interval for a risk, and the ``mean`` loss.
+
+    Examples
+    --------
+    One signal says nothing, so the interval is the whole range of the loss:
+
+    >>> from sclib.certify import RiskInterval, held_out
+    >>> from sclib.models import PCA
+    >>> held_out(PCA(p=2, d=1), [[1, 0]], [[0, 0.5]]) == RiskInterval(low=0, high=0.5, mean=0.125)
+    True
+    """
 
     low: float
     high: float
@@ -53,9 +80,11 @@ def uniform(
 
     Examples
     --------
+    >>> from sclib.certify import uniform
     >>> from sclib.manifolds import Oblique
     >>> from sclib.models import Analysis
-    >>> certificate = uniform(Analysis([(8, 7), (8, 7)]), Oblique(49, 10_000).random(rng=0))
+    >>> X = Oblique(p=49, d=10_000).random(rng=0)  # signals from the sphere
+    >>> certificate = uniform(Analysis([(8, 7), (8, 7)]), X)
     >>> round(certificate.value), certificate.method
     (15, 'chain_covariance')
     """
@@ -84,6 +113,9 @@ def held_out(
 
     Examples
     --------
+    Half of these signals have the loss 0, and half have 1/2:
+
+    >>> from sclib.certify import held_out
     >>> from sclib.models import PCA
     >>> risk = held_out(PCA(p=2, d=1), [[1, 0]], [[1, 0], [0, 1]] * 5000)
     >>> round(risk.low, 3), round(risk.high, 3)

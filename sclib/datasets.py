@@ -38,6 +38,17 @@ def image_patches(
     -------
     (n, pixels) array
         One patch in each row, flattened in C order.
+
+    Examples
+    --------
+    All patches of a ramp are the same, once their means are removed:
+
+    >>> import numpy as np
+    >>> from sclib.datasets import image_patches
+    >>> ramp = np.tile(np.arange(5), (5, 1))
+    >>> image_patches([ramp], size=2, n=2, rng=0)
+    array([[-0.5,  0.5, -0.5,  0.5],
+           [-0.5,  0.5, -0.5,  0.5]])
     """
     sides = size if isinstance(size, list | tuple) and size else (size, size)
     shape = tuple(check.count("size", side) for side in sides)
@@ -92,7 +103,7 @@ def cosparse_signals(
 
     A signal is uniform on the unit sphere of the null space of its rows, which may depend on
     each other. The noise is added last and takes signals outside the unit ball: their squared
-    length has mean 1 + p * noise**2.
+    length has mean ``1 + p * noise**2``.
 
     Parameters
     ----------
@@ -108,6 +119,14 @@ def cosparse_signals(
     Returns
     -------
     (n, p) array
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sclib.datasets import cosparse_signals
+    >>> X = cosparse_signals(np.eye(5), n=4, cosparsity=3, noise=0, rng=0)
+    >>> (abs(X) < 1e-12).sum(axis=1), np.linalg.norm(X, axis=1)
+    (array([3, 3, 3, 3]), array([1., 1., 1., 1.]))
     """
     rows = check.unit_rows("operator", check.matrix("operator", operator))
     d, p = rows.shape

@@ -45,16 +45,6 @@ def test_kernels_work_where_no_cache_can_be_written(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["certify", "coding._lasso", "coding._omp", "manifolds._nets", "manifolds._stiefel"]
-    + ["models._analysis", "models._dictionary", "models._pca", "models._supervised", "verify"],
-)
-def test_docstring_examples(name):
-    result = doctest.testmod(import_module(f"sclib.{name}"))
-    assert result.attempted and not result.failed
-
-
-@pytest.mark.parametrize(
     "page", ["README.md", "book/reference/library.md", "book/reference/sweeps.md"]
 )
 def test_manual_examples(page):

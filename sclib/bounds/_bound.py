@@ -20,7 +20,17 @@ LARGEST_SAMPLE = 10**300
 
 @dataclass(frozen=True)
 class Lipschitz:
-    """The statement |f(W, x) - f(V, x)| <= constant * |W - V| for all x, in the named norm."""
+    """The statement ``|f(W, x) - f(V, x)| <= constant * |W - V|`` for all x, in the named norm.
+
+    ``constant`` is a positive number or SymPy expression, and is kept exact. ``norm`` is "row",
+    "operator" or "frobenius".
+
+    Examples
+    --------
+    >>> from sclib.bounds import Lipschitz
+    >>> Lipschitz(0.5, "row")
+    Lipschitz(constant=1/2, norm='row')
+    """
 
     constant: Scalar
     norm: str
@@ -53,6 +63,7 @@ class Bound:
     Parameters
     ----------
     name : str
+        What ``method`` returns.
     terms : dict of SymPy expressions in ``sclib.symbols.n`` and ``delta``
         The bound is their sum.
     trivial : number or expression
@@ -69,6 +80,19 @@ class Bound:
         The formula, where the side conditions hold. Some have free parameters; see ``tuning``.
     side_conditions : tuple of SymPy expressions
     trivial : float, or an expression if it has symbols
+
+    Examples
+    --------
+    >>> import sympy as sp
+    >>> from sclib.bounds import Bound
+    >>> from sclib.symbols import n
+    >>> bound = Bound("toy", {"slow": 1 / sp.sqrt(n), "fast": 4 / n}, trivial=1)
+    >>> bound(n=16), bound.terms(n=16)
+    (0.5, {'slow': 0.25, 'fast': 0.25})
+    >>> bound([16, 64])
+    array([0.5   , 0.1875])
+    >>> bound.sample_size(eta=0.2)
+    59
     """
 
     def __init__(
@@ -116,7 +140,10 @@ class Bound:
         return values if sizes.ndim else {key: float(value) for key, value in values.items()}
 
     def method(self, n: ArrayLike, delta: float = 0.05) -> Any:
-        """Return the name of the argument that gives the bound at this n and delta."""
+        """Return the name of the argument that gives the bound at this n and delta.
+
+        For "best" that is the winning candidate, or an array of names for an array n.
+        """
         self.terms(n, delta)  # refuses what the bound itself refuses
         return self._name
 

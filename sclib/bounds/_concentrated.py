@@ -12,11 +12,19 @@ _FEWEST_SIGNALS = 5
 
 
 def hc_general(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
-    """Return 2c sqrt(beta log(n) / n) + c sqrt((beta + u) / n), which is (4.70) of the thesis.
+    """Return ``2c sqrt(beta log(n) / n) + c sqrt((beta + u) / n)``, which is (4.70) of the thesis.
 
-    The loss takes values in an interval of length ``b``. Here c = b / sqrt(2) and
-    beta = h max(log(2LC / c), 1). The bound is infinite for n < 5, and until beta log n reaches
+    The loss takes values in an interval of length ``b``. Here ``c = b / sqrt(2)`` and
+    ``beta = h max(log(2LC / c), 1)``. The bound is infinite for n < 5, and until beta log n reaches
     h log C.
+
+    Examples
+    --------
+    >>> from sclib.bounds import Lipschitz, hc_general
+    >>> from sclib.manifolds import Oblique
+    >>> bound = hc_general(1, Lipschitz(1, "row"), Oblique(p=2, d=1))
+    >>> bound(n=4), round(bound(n=10_000), 3)
+    (inf, 0.109)
     """
     b = check.exact_positive("b", b)
     return _refined("hc_general", b / sp.sqrt(2), None, u, lipschitz, manifold, trivial=b)

@@ -11,10 +11,20 @@ from ._deviations import hoeffding
 
 
 def hc(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
-    """Return b sqrt((h log(C sqrt(n)) + u) / 2n) + 2L / sqrt(n), with u = log(2 / delta).
+    """Return ``b sqrt((h log(C sqrt(n)) + u) / 2n) + 2L / sqrt(n)``, with ``u = log(2 / delta)``.
 
     The loss takes values in an interval of length ``b``. C and h come from the manifold's cover
     in the norm of the Lipschitz constant L, so the two cannot disagree.
+
+    Examples
+    --------
+    On a circle, C = 3 and h = 2. So the first term is the root of (2 log 300 + log 40) / 20,000:
+
+    >>> from sclib.bounds import Lipschitz, hc
+    >>> from sclib.manifolds import Oblique
+    >>> terms = hc(1, Lipschitz(1, "row"), Oblique(p=2, d=1)).terms(n=10_000)
+    >>> round(terms["net"], 4), round(terms["discretisation"], 4)
+    (0.0275, 0.02)
     """
     b = check.exact_positive("b", b)
     eps = 1 / sp.sqrt(n)
@@ -27,9 +37,18 @@ def hc(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
 
 
 def hc_beta(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
-    """Return b sqrt((beta + u) / 2n) + 2b sqrt(beta log(n) / n), which is (4.34) of the thesis.
+    """Return ``b sqrt((beta + u) / 2n) + 2b sqrt(beta log(n) / n)``, which is (4.34) of the thesis.
 
-    Here beta = h max(log(6L / b), 1). It needs a cover with C = 3, as in the row norm.
+    Here ``beta = h max(log(6L / b), 1)``. It needs a cover with C = 3, as in the row norm.
+
+    Examples
+    --------
+    Here beta = 2 log 6:
+
+    >>> from sclib.bounds import Lipschitz, hc_beta
+    >>> from sclib.manifolds import Oblique
+    >>> round(hc_beta(1, Lipschitz(1, "row"), Oblique(p=2, d=1))(n=10_000), 3)
+    0.134
     """
     b = check.exact_positive("b", b)
     cover = manifold.cover(lipschitz.norm)

@@ -10,7 +10,21 @@ __all__ = ["main"]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, and return its exit status."""
+    """Run a command, and return its exit status.
+
+    ``arguments`` are the words after ``sclib``; None takes them from ``sys.argv``. As in argparse,
+    ``--help``, ``--version`` and arguments that cannot be parsed raise ``SystemExit``.
+
+    Examples
+    --------
+    >>> import contextlib, io, json
+    >>> from sclib.cli import main
+    >>> with contextlib.redirect_stdout(io.StringIO()) as printed:
+    ...     status = main("bound pca --p 49 --d 10 --n 1000 --json".split())
+    ...
+    >>> status, json.loads(printed.getvalue())["bounds"]["best"]["method"]
+    (0, 'second_moment')
+    """
     options = vars(parser().parse_args(arguments))
     command = options.pop("command")
     try:

@@ -22,10 +22,20 @@ class Codes:
     Attributes
     ----------
     values : (n, d) array
+        One code in each row, so that ``values @ D`` approximates the signals.
     cost : (n,) array
         The objective at each code.
     duality_gap : (n,) array, or None if the problem is not convex
         A certificate: up to round-off, no code has a cost below ``cost - duality_gap``.
+
+    Examples
+    --------
+    The code 2 of the signal 3 costs 1/2 in error and 2 in penalty:
+
+    >>> from sclib.coding import Codes, lasso
+    >>> codes: Codes = lasso([[3]], [[1]], weight=1)
+    >>> codes.values, codes.cost, codes.duality_gap < 1e-12
+    (array([[2.]]), array([2.5]), array([ True]))
     """
 
     values: Array

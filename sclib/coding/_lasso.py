@@ -20,7 +20,7 @@ _NO_GRAM = np.empty((0, 0))
 def lasso(
     X: ArrayLike, D: ArrayLike, weight: float, *, ridge: float = 0.0, n_jobs: int | None = None
 ) -> Codes:
-    """Minimise |x - a @ D|^2 / 2 + weight * |a|_1 + ridge * |a|_2^2 over a, for each row x of X.
+    """Minimise ``|x - a @ D|^2 / 2 + weight * |a|_1 + ridge * |a|_2^2`` for each row x of X.
 
     The method is an exact active set, in float64. Where several codes are optimal, it returns
     one whose atoms are independent. It warns if a duality gap exceeds a thousandth of its cost,
@@ -35,13 +35,22 @@ def lasso(
     weight : float
         Above 0.
     ridge : float
+        0 or above. At 0 the problem is the lasso, and otherwise the elastic net.
     n_jobs : int, optional
         The number of threads: None is one, and -1 all cores. The result does not depend on it.
 
+    Returns
+    -------
+    Codes
+
     Examples
     --------
-    >>> lasso([[1, 1, 1]], np.eye(3), 0.1).values
-    array([[0.9, 0.9, 0.9]])
+    With orthonormal atoms, each entry shrinks towards zero by the weight:
+
+    >>> import numpy as np
+    >>> from sclib.coding import lasso
+    >>> lasso([[1, -0.5, 0.05]], np.eye(3), weight=0.1).values
+    array([[ 0.9, -0.4,  0. ]])
     """
     atoms = check.matrix("D", D)
     signals = check.signals("X", X, atoms.shape[1])

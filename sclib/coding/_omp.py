@@ -20,7 +20,7 @@ def omp(
 ) -> Codes:
     """Fit each row x of X by least squares on a few atoms, which are chosen one at a time.
 
-    The cost is |x - a @ D|^2 / 2. The choice is greedy, so other atoms, as few, may fit better.
+    The cost is ``|x - a @ D|^2 / 2``. The choice is greedy, so other atoms, as few, may fit better.
     The pursuit ends at the first stopping rule that is met, or when no atom can help. An
     atom is passed over if it would raise the condition number of the fit above about 1e8.
     The working memory is that of a (d, d) matrix.
@@ -41,9 +41,15 @@ def omp(
     n_jobs : int, optional
         The number of threads: None is one, and -1 all cores. The result does not depend on it.
 
+    Returns
+    -------
+    Codes
+        Its ``duality_gap`` is None.
+
     Examples
     --------
     >>> import numpy as np
+    >>> from sclib.coding import omp
     >>> omp([[3, 1, 2]], np.eye(3), n_nonzero=2).values
     array([[3., 0., 2.]])
     """

@@ -31,7 +31,7 @@ _SOLVERS = ("auto", "exchange", "averaged_armijo")
 class AnalysisOperatorLearner(Learner):
     """Find unit filters whose responses to the signals are often near zero.
 
-    The cost is the mean of sum_j log(1 + nu (W x)_j^2) over the signals, plus a rank and a
+    The cost is the mean of ``sum_j log(1 + nu (W x)_j^2)`` over the signals, plus a rank and a
     coherence regulariser on each factor of W. The defaults suit signals of length about one,
     such as those of ``sclib.datasets``. Data of dtype float32 are learned in float32, which is
     nearly twice as fast.
@@ -55,7 +55,7 @@ class AnalysisOperatorLearner(Learner):
         "auto" is whichever recovers best, now "exchange", and may differ between releases.
     step_size : float
         Where each line search of "averaged_armijo" starts; "exchange" chooses its own steps.
-        With several factors, keep step_size * rank_weight <= 5.
+        With several factors, keep ``step_size * rank_weight <= 5``.
     init : list of matrices, optional
         The starting factors, which are copied and normalised. None draws them at random.
         "exchange" begins with long steps, so to refine a start use "averaged_armijo".
@@ -85,6 +85,21 @@ class AnalysisOperatorLearner(Learner):
     history_ : dict of (n_iter_,) arrays
         "cost" on the batch before each step, and "step". "exchange" adds "round", and its
         "step" is an angle; "averaged_armijo" has the keys of ``sclib.optim.Result.history``.
+
+    Examples
+    --------
+    Each of these signals has two entries that are zero, so the filters to find are the axes:
+
+    >>> import numpy as np
+    >>> from sclib.datasets import cosparse_signals
+    >>> from sclib.estimators import AnalysisOperatorLearner
+    >>> from sclib.recovery import distance
+    >>> X = cosparse_signals(np.eye(4), n=2000, cosparsity=2, noise=0, rng=0)
+    >>> learner = AnalysisOperatorLearner([(4, 4)], max_iter=1000, tol=0, random_state=0).fit(X)
+    >>> distance(np.eye(4), learner.components_) < 0.01
+    True
+    >>> learner.transform(X).shape, learner.model()
+    ((2000, 4), Analysis(shapes=((4, 4),), nu=500.0, radius=1.0))
     """
 
     _dtypes = (np.float64, np.float32)

@@ -28,7 +28,7 @@ _STALLED = 1e-3  # a weight this small, relative to a typical signal, hardly mov
 
 
 class DictionaryLearner(Learner):
-    """Find unit atoms D that lower the mean of min_a |x - a @ D|^2 / 2 + weight * |a|_1.
+    """Find unit atoms D that lower the mean of ``min_a |x - a @ D|^2 / 2 + weight * |a|_1``.
 
     Each iteration codes a mini-batch exactly, adds the codes to running sums in which older
     batches fade, and refits every atom once (chapter 10). An atom that goes unused is replaced
@@ -70,6 +70,19 @@ class DictionaryLearner(Learner):
     history_ : dict of (n_iter_,) arrays
         "cost", the mean loss on the batch before its update, and "replaced", the number of dead
         atoms that the update replaced.
+
+    Examples
+    --------
+    Each signal is one of three axes. With these as atoms, its loss is 0.005 + 0.09:
+
+    >>> import numpy as np
+    >>> from sclib.estimators import DictionaryLearner
+    >>> X = np.tile(np.eye(3), (100, 1))
+    >>> learner = DictionaryLearner(3, weight=0.1, random_state=0).fit(X)
+    >>> round(learner.score(X), 3)
+    -0.095
+    >>> np.sort(abs(learner.transform([[1, 0, 0]]))).round(2)
+    array([[0. , 0. , 0.9]])
     """
 
     def __init__(

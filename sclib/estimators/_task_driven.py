@@ -34,12 +34,12 @@ _STEADY_STEPS = 8  # before the angle starts to fall in earnest
 class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     """Predict labels from elastic-net codes, and learn the atoms for that purpose.
 
-    The code a of a signal minimises |x - a @ D|^2 / 2 + weight * |a|_1 + ridge * |a|_2^2, and the
-    prediction is ``scale_ * (a @ decoder_.T) + intercept_``. Each iteration lowers the squared
+    The code a of a signal minimises ``|x - a @ D|^2 / 2 + weight * |a|_1 + ridge * |a|_2^2``, and
+    the prediction is ``scale_ * (a @ decoder_.T) + intercept_``. Each iteration lowers the squared
     error on a mini-batch by one step of Adam in all of these together, with the gradient carried
-    through the code (chapter 14). The cost is not convex, so the result depends on the start.
-    Only the number of atoms restrains the fit, so on a few hundred noisy samples it can do far
-    worse than a linear model: choose ``n_components`` by cross-validation.
+    through the code (chapter 14). The cost is not convex, so the result depends on the start. Only
+    the number of atoms restrains the fit, so on a few hundred noisy samples it can do far worse
+    than a linear model: choose ``n_components`` by cross-validation.
 
     Parameters
     ----------
@@ -86,8 +86,20 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     scale_, intercept_ : (q,) arrays
     n_iter_ : int
     history_ : dict of (n_iter_,) arrays
-        "cost", the mean of |y - prediction|^2 on the batch before its update, and "replaced",
+        "cost", the mean of ``|y - prediction|^2`` on the batch before its update, and "replaced",
         the number of unused atoms replaced. They are looked for at the start and at each scoring.
+
+    Examples
+    --------
+    >>> from sclib.estimators import TaskDrivenRegressor
+    >>> from sclib.manifolds import Oblique
+    >>> X = Oblique(p=3, d=1000).random(rng=0)  # signals from the sphere
+    >>> y = 2 * X[:, 0] + 5
+    >>> learner = TaskDrivenRegressor(6, random_state=0).fit(X, y)
+    >>> learner.predict([[1, 0, 0], [-1, 0, 0]]).round()
+    array([7., 3.])
+    >>> learner.score(X, y) > 0.95
+    True
     """
 
     def __init__(

@@ -8,6 +8,17 @@ A cover is asked for in a named norm. From the smallest to the largest:
     the largest singular value, of any factor;
 ``"frobenius"``
     the Euclidean length of all entries together.
+
+Attributes
+----------
+NORMS : tuple of str
+    These three names, in this order.
+
+Examples
+--------
+>>> from sclib.manifolds import NORMS, Oblique
+>>> {norm: Oblique(p=3, d=4).cover(norm).C for norm in NORMS}
+{'row': 3, 'operator': 6, 'frobenius': 6}
 """
 
 from ._nets import greedy_net

@@ -33,6 +33,7 @@ def greedy_net(points: ArrayLike, eps: float, norm: str = "frobenius") -> Array:
 
     Examples
     --------
+    >>> from sclib.manifolds import greedy_net
     >>> greedy_net([[0.0], [0.1], [0.4], [1.0]], eps=0.25).tolist()
     [0, 3, 2]
     """

@@ -26,6 +26,18 @@ class Oblique(UnitRows):
 
     For ``cover`` and ``gaussian_width``, p and d may be SymPy symbols. Points of dtype float32
     stay float32.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sclib.manifolds import Oblique
+    >>> circle = Oblique(p=2, d=1)
+    >>> circle.normalise([[3, 4]])
+    array([[0.6, 0.8]])
+    >>> circle.tangent([[1, 0]], [[5, 1]])
+    array([[0., 1.]])
+    >>> circle.geodesic([[1, 0]], [[0, 1]], time=np.pi / 3).round(3)
+    array([[0.5  , 0.866]])
     """
 
     def normalise(self, w: ArrayLike) -> Array:
@@ -44,12 +56,25 @@ class Oblique(UnitRows):
         return kernels.geodesic(point, velocity, check.finite("time", time))
 
     def cover(self, norm: str) -> Cover:
+        """Return the cover with h = pd and C = 3 in the row norm, or else 3 sqrt(d)."""
         return _cover_of_spheres(self.d, self.p * self.d, norm)
 
 
 @dataclass(frozen=True)
 class Product:
-    """A product of oblique manifolds. A point is a list with one matrix for each factor."""
+    """A product of oblique manifolds. A point is a list with one matrix for each factor.
+
+    ``factors`` is a list of :class:`Oblique`. A tangent vector is a list like a point.
+
+    Examples
+    --------
+    >>> from sclib.manifolds import Oblique, Product
+    >>> both = Product([Oblique(p=4, d=5), Oblique(p=9, d=2)])
+    >>> [part.shape for part in both.random(rng=0)]
+    [(5, 4), (2, 9)]
+    >>> both.cover("row").h, both.gaussian_width()  # 20 + 18, and 5 * 2 + 2 * 3
+    (38, 16)
+    """
 
     factors: Sequence[Oblique]
 
@@ -70,27 +95,37 @@ class Product:
         return list(zip(self.factors, *points.values(), strict=True))
 
     def random(self, rng: Seed) -> list[Array]:
+        """Draw each factor uniformly and independently."""
         generator = check.generator("rng", rng)
         return [factor.random(generator) for factor in self.factors]
 
     def normalise(self, w: Sequence[ArrayLike]) -> list[Array]:
+        """Return the nearest point of the manifold."""
         return [factor.normalise(part) for factor, part in self._paired(w=w)]
 
     def tangent(self, w: Sequence[ArrayLike], vector: Sequence[ArrayLike]) -> list[Array]:
+        """Project ``vector`` onto the tangent space at the point ``w``."""
         return [factor.tangent(*parts) for factor, *parts in self._paired(w=w, vector=vector)]
 
     def geodesic(
         self, w: Sequence[ArrayLike], direction: Sequence[ArrayLike], time: float
     ) -> list[Array]:
+        """Leave ``w`` with the tangent velocity ``direction``; return the point at ``time``."""
         pairs = self._paired(w=w, direction=direction)
         return [factor.geodesic(part, velocity, time) for factor, part, velocity in pairs]
 
     def squared_length(self, vector: Sequence[ArrayLike]) -> float:
+        """Return the sum of the squares of all entries of a tangent vector."""
         return sum(factor.squared_length(part) for factor, part in self._paired(vector=vector))
 
     def cover(self, norm: str) -> Cover:
+        """Return a cover whose h counts the entries of all factors.
+
+        C is 3 in the row norm, and otherwise 3 times the root of the number of all rows.
+        """
         spheres = sum(factor.d for factor in self.factors)
         return _cover_of_spheres(spheres, sum(f.p * f.d for f in self.factors), norm)
 
     def gaussian_width(self) -> sp.Expr:
+        """Return the sum of the factors' bounds on their Gaussian widths."""
         return sp.Add(*(factor.gaussian_width() for factor in self.factors))

@@ -13,7 +13,14 @@ NORMS = ("row", "operator", "frobenius")
 
 @dataclass(frozen=True)
 class Cover:
-    """For each eps in (0, 1], some eps-net in ``norm`` has at most (C / eps) ** h points."""
+    """For each eps in (0, 1], some eps-net in ``norm`` has at most ``(C / eps) ** h`` points.
+
+    Examples
+    --------
+    >>> from sclib.manifolds import Cover
+    >>> Cover(C=3, h=2, norm="row").log_size(eps=0.5)
+    2*log(6)
+    """
 
     C: Scalar
     h: Scalar
@@ -30,15 +37,41 @@ class Cover:
 class Geometry(Protocol):
     """What descent asks of a set of parameters."""
 
-    def normalise(self, w: Any) -> Any: ...
-    def tangent(self, w: Any, vector: Any) -> Any: ...
-    def geodesic(self, w: Any, direction: Any, time: float) -> Any: ...
-    def squared_length(self, vector: Any) -> float: ...
+    def normalise(self, w: Any) -> Any:
+        """Return the nearest point of the manifold."""
+
+    def tangent(self, w: Any, vector: Any) -> Any:
+        """Project ``vector`` onto the tangent space at the point ``w``."""
+
+    def geodesic(self, w: Any, direction: Any, time: float) -> Any:
+        """Leave ``w`` with the tangent velocity ``direction``; return the point at ``time``."""
+
+    def squared_length(self, vector: Any) -> float:
+        """Return the squared length of a tangent vector."""
 
 
 class Manifold(Geometry, Protocol):
-    """What the bounds and the searches ask of it besides."""
+    """The protocol of a set of parameters: what descent, the bounds and the searches ask of it.
 
-    def random(self, rng: Seed) -> Any: ...
-    def cover(self, norm: str) -> Cover: ...
-    def gaussian_width(self) -> sp.Expr: ...
+    Examples
+    --------
+    A class of your own needs only the methods that its caller uses. For ``hc``, that is ``cover``:
+
+    >>> from sclib.bounds import Lipschitz, hc
+    >>> from sclib.manifolds import Cover, Manifold
+    >>> class UnitBall(Manifold):
+    ...     def cover(self, norm):
+    ...         return Cover(C=3, h=10, norm=norm)  # in ten dimensions
+    ...
+    >>> round(hc(1, Lipschitz(1, "frobenius"), UnitBall())(n=10_000), 3)
+    0.075
+    """
+
+    def random(self, rng: Seed) -> Any:
+        """Draw a point. ``rng`` is a NumPy generator or a seed."""
+
+    def cover(self, norm: str) -> Cover:
+        """Return a :class:`Cover` in the named norm."""
+
+    def gaussian_width(self) -> sp.Expr:
+        """Bound ``E sup <G, W>`` from above, for G with independent standard normal entries."""

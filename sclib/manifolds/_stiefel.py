@@ -34,6 +34,10 @@ class Stiefel(UnitRows):
 
     Examples
     --------
+    >>> from sclib.manifolds import Stiefel
+    >>> Stiefel(p=2, d=2).normalise([[3, 4], [-8, 6]])
+    array([[ 0.6,  0.8],
+           [-0.8,  0.6]])
     >>> Stiefel(p=64, d=8).cover("operator")
     Cover(C=3*pi*exp(pi), h=476, norm='operator')
     """
@@ -64,7 +68,7 @@ class Stiefel(UnitRows):
         return _nearest_orthonormal("w", moved).astype(point.dtype)
 
     def cover(self, norm: str) -> Cover:
-        """Return the thesis's C = 3 pi e^pi, with the dimension h = pd - d(d + 1)/2.
+        """Return the thesis's ``C = 3 pi e^pi``, with the dimension ``h = pd - d(d + 1)/2``.
 
         In the Frobenius norm C is sqrt(d) times larger. St(1, 1) is two points, and has h = 1.
         """

@@ -24,6 +24,7 @@ class UnitRows(ABC):
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The shape (d, p) of a point, and of a tangent vector."""
         return self.d, self.p
 
     @abstractmethod
@@ -41,5 +42,5 @@ class UnitRows(ABC):
         return float(np.vdot(entries, entries))
 
     def gaussian_width(self) -> sp.Expr:
-        """Bound E sup <G, W> from above, for G with independent standard normal entries."""
+        """Bound ``E sup <G, W>`` from above, for G with independent standard normal entries."""
         return self.d * sp.sqrt(self.p)

@@ -14,7 +14,24 @@ from ._intervals import student_interval
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
-    """Mean losses of fitted learners, with a row for each size and a column for each repeat."""
+    """Mean losses of fitted learners, with a row for each size and a column for each repeat.
+
+    Attributes
+    ----------
+    sizes : (k,) array of int
+    train, held_out : (k, repeats) arrays
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sclib.measure import LearningCurve
+    >>> train, held_out = np.array([[1.0, 1.0, 1.0]]), np.array([[2.0, 3.0, 4.0]])
+    >>> curve = LearningCurve(np.array([100]), train, held_out)
+    >>> curve.gap
+    array([[1., 2., 3.]])
+    >>> curve.interval("gap").round(2).tolist()  # 2 give or take 4.30 / sqrt(3)
+    [[-0.48], [4.48]]
+    """
 
     sizes: Array
     train: Array
@@ -22,6 +39,7 @@ class LearningCurve:
 
     @property
     def gap(self) -> Array:
+        """The held-out loss less the training loss."""
         return self.held_out - self.train
 
     def interval(self, of: str = "held_out") -> Array:
@@ -62,6 +80,23 @@ def learning_curve(
     y : (n, q) or (n,) array, optional
         Labels, for ``TaskDrivenRegressor``.
     repeats : int
+        The number of shuffles. An interval needs at least 2.
+
+    Returns
+    -------
+    LearningCurve
+
+    Examples
+    --------
+    >>> from sclib.estimators import DictionaryLearner
+    >>> from sclib.manifolds import Oblique
+    >>> from sclib.measure import learning_curve
+    >>> X = Oblique(p=8, d=1000).random(rng=0)  # signals from the sphere
+    >>> learner = DictionaryLearner(8, max_iter=20, tol=0)
+    >>> curve = learning_curve(learner, X, sizes=[10, 500], rng=0, repeats=3)
+    >>> few, many = curve.gap.mean(axis=1)
+    >>> curve.gap.shape, bool(few > 5 * many)
+    ((2, 3), True)
     """
     if isinstance(estimator, type) or not all(hasattr(estimator, a) for a in ("fit", "model")):
         remedy = "pass a learner of sclib.estimators, such as DictionaryLearner(128)"

@@ -1,8 +1,4 @@
-"""The uniform gap and the Rademacher complexity, which are suprema over a model's class.
-
-For PCA a supremum has a closed form, and its kind is "exact". For the other models it
-is found by ascent, and its kind is "lower": it can refute a bound, but it cannot confirm one.
-"""
+"""The uniform gap and the Rademacher complexity, which are suprema over a model's class."""
 
 import warnings
 from dataclasses import dataclass
@@ -25,7 +21,18 @@ _FRESH_PER_SIGNAL = 10
 
 @dataclass(frozen=True, eq=False)
 class Gap:
-    """A difference of mean loss, the parameter ``w`` that has it, and the kind of estimate."""
+    """A difference of mean loss, the parameter ``w`` that has it, and the kind of estimate.
+
+    Examples
+    --------
+    The two samples lie on different axes, and a component along either tells them apart:
+
+    >>> from sclib.measure import Gap, uniform_gap
+    >>> from sclib.models import PCA
+    >>> gap: Gap = uniform_gap(PCA(p=2, d=1), [[1, 0]], [[0, 0.5]] * 10, rng=0)
+    >>> round(gap.value, 9), abs(gap.w).round(9), gap.kind
+    (0.5, array([[0., 1.]]), 'exact')
+    """
 
     value: float
     w: Any
@@ -34,7 +41,18 @@ class Gap:
 
 @dataclass(frozen=True)
 class Complexity:
-    """A Monte Carlo mean, its 95% confidence interval, and the kind of estimate."""
+    """A Monte Carlo mean, its 95% confidence interval, and the kind of estimate.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sclib.measure import Complexity, rademacher
+    >>> from sclib.models import PCA
+    >>> found: Complexity = rademacher(PCA(p=4, d=1), np.eye(4), rng=0, pairs=100)
+    >>> low, high = found.interval
+    >>> low < 7 / 64 < high, found.kind  # it is 1/8, unless all four signs agree
+    (True, 'exact')
+    """
 
     value: float
     interval: tuple[float, float]
@@ -55,7 +73,7 @@ def uniform_gap(
     """Search the model's class for the largest difference of mean loss between two samples.
 
     ``X_fresh`` stands in for the law of the signals. The search fits its noise too, which
-    inflates the gap by about sqrt(1 + len(X) / len(X_fresh)); so it warns unless ``X_fresh``
+    inflates the gap by about ``sqrt(1 + len(X) / len(X_fresh))``; so it warns unless ``X_fresh``
     is at least ten times as large as X. The model's radius plays no part, so compare the result
     with its bounds only if the data lie within it.
 
@@ -72,6 +90,20 @@ def uniform_gap(
     ascent : bool
         Search even where there is a closed form, to see how near the search comes. That of PCA
         takes the eigenvectors of a (p, p) matrix.
+
+    Returns
+    -------
+    Gap
+
+    Examples
+    --------
+    A component along the second axis has the mean loss 1/2 on X, and 1/4 on the fresh signals:
+
+    >>> from sclib.measure import uniform_gap
+    >>> from sclib.models import PCA
+    >>> X, X_fresh = [[1, 0], [1, 0]], [[1, 0], [0, 1]] * 10
+    >>> round(uniform_gap(PCA(p=2, d=1), X, X_fresh, rng=0).value, 9)
+    0.25
     """
     search = _Search(model, restarts, ascent, rng)
     sample = check.matrix("X", X, (None, model.p))
@@ -101,11 +133,24 @@ def rademacher(
     pairs: int = 10,
     restarts: int | None = None,
 ) -> Complexity:
-    """Estimate the mean, over random signs s, of the largest mean of s_i * loss(w, x_i).
+    """Estimate the mean, over random signs s, of the largest mean of ``s_i * loss(w, x_i)``.
 
     Each draw of the signs is paired with its negative, which cancels the noise from the part of
     the loss that does not depend on w. The interval is Student's, over ``pairs`` such pairs; it
     accounts for the signs, not for what the ascent misses. See ``uniform_gap`` for the rest.
+
+    Returns
+    -------
+    Complexity
+
+    Examples
+    --------
+    On one signal, the largest signed loss is 1/2 for the sign +1, and 0 for the other:
+
+    >>> from sclib.measure import rademacher
+    >>> from sclib.models import PCA
+    >>> round(rademacher(PCA(p=2, d=1), [[1, 0]], rng=0).value, 9)
+    0.25
     """
     search = _Search(model, restarts, False, rng)
     signals = check.matrix("X", X, (None, model.p))

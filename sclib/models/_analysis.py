@@ -26,7 +26,7 @@ from ._protocol import SearchSpace
 
 @dataclass(frozen=True)
 class Analysis:
-    """The loss sum_j log(1 + nu (W x)_j^2), for W a Kronecker product of factors with unit rows.
+    """The loss ``sum_j log(1 + nu (W x)_j^2)``, for a Kronecker product W of unit-row factors.
 
     Parameters
     ----------
@@ -36,13 +36,20 @@ class Analysis:
     nu : float
         Responses much smaller than 1 / sqrt(nu) count as zero.
     radius : float
-        The bounds hold for every law of signals with |x| <= radius. Declare it before seeing
+        The bounds hold for every law of signals with ``|x| <= radius``. Declare it before seeing
         the sample.
 
     Examples
     --------
-    >>> Analysis([(8, 7), (8, 7)]).bounds()["hc"].sample_size(40.0)
+    >>> import numpy as np
+    >>> from sclib.models import Analysis
+    >>> Analysis([(8, 7), (8, 7)]).bounds()["hc"].sample_size(eta=40.0)
     87370
+
+    The signal (1, 0) excites one of these two filters, which costs log 2:
+
+    >>> Analysis([(2, 2)], nu=1).losses(np.eye(2), [[1, 0]]).round(4)
+    array([0.6931])
     """
 
     shapes: Sequence[tuple[Scalar, Scalar]]
@@ -67,14 +74,17 @@ class Analysis:
 
     @property
     def d(self) -> Scalar:
+        """The number of filters."""
         return math.prod(d for d, _ in self.shapes)
 
     @property
     def p(self) -> Scalar:
+        """The length of a signal."""
         return math.prod(p for _, p in self.shapes)
 
     @property
     def manifold(self) -> Product:
+        """The :class:`~sclib.manifolds.Product` of one oblique manifold for each factor."""
         return Product([Oblique(p, d) for d, p in self.shapes])
 
     @property
@@ -116,7 +126,7 @@ class Analysis:
         return with_best({"hc": hc(b, row, self.manifold), "mr": mr(b, complexity)}, sharper)
 
     def covariance_bound(self, s: Scalar) -> Bound:
-        """Return the best bound for laws in the ball with E <w, x>^2 <= s for each unit vector w.
+        """Return the best bound for laws in the ball with ``E <w, x>^2 <= s`` whenever ``|w| = 1``.
 
         Like the radius, s must be known beforehand. ``certify.uniform`` takes it from a sample.
         """
@@ -144,7 +154,11 @@ class Analysis:
         return cost.loss_and_gradient(factors, signals, weights, self._nu)
 
     def training_cost(self, rank_weight: float, coherence_weight: float) -> cost.TrainingCost:
-        """Return the mean loss plus both regularisers of each factor, for ``geometric_sgd``."""
+        """Return the mean loss plus both regularisers of each factor, for ``geometric_sgd``.
+
+        The result is an :class:`~sclib.optim.Objective`, whose points are lists of factors and
+        whose batches are (n, p) arrays. A float32 batch is computed in float32.
+        """
         rank_weight = check.nonnegative("rank_weight", rank_weight)
         coherence_weight = check.nonnegative("coherence_weight", coherence_weight)
         for d, p in self.shapes:

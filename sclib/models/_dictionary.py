@@ -30,7 +30,7 @@ _UNIT_LENGTH = 1e-6  # the tolerance; float32 atoms meet it
 
 @dataclass(frozen=True)
 class Dictionary:
-    """The loss min_a |x - a @ D|^2 / 2 + penalty(a), over (d, p) matrices D with unit rows.
+    """The loss ``min_a |x - a @ D|^2 / 2 + penalty(a)``, over (d, p) matrices D with unit rows.
 
     Parameters
     ----------
@@ -40,15 +40,22 @@ class Dictionary:
         KSparse restricts the class: bounds and searches range over the dictionaries that
         ``contains`` accepts.
     radius : float
-        The bounds hold for every law of signals with |x| <= radius. Declare it before seeing
+        The bounds hold for every law of signals with ``|x| <= radius``. Declare it before seeing
         the sample.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from sclib.models import Dictionary
     >>> from sclib.penalties import L1
     >>> model = Dictionary(p=64, d=128, penalty=L1(0.1))
     >>> round(model.bounds()["hc"](n=10**6), 4)
     0.1005
+
+    The code of (1, 0) is (0.9, 0), which costs 0.005 in error and 0.09 in penalty:
+
+    >>> Dictionary(p=2, d=2, penalty=L1(0.1)).losses(np.eye(2), [[1, 0]])
+    array([0.095])
     """
 
     p: Scalar
@@ -72,6 +79,7 @@ class Dictionary:
 
     @property
     def manifold(self) -> Oblique:
+        """The :class:`~sclib.manifolds.Oblique` manifold of (d, p) matrices with unit rows."""
         return Oblique(self.p, self.d)
 
     @property
@@ -113,7 +121,7 @@ class Dictionary:
             yield chain_gain(b, gain, slope, cover)
 
     def subgaussian_bound(self, scale: Scalar) -> Bound:
-        """Bound the uniform gap for every law with Pr[|x|^2 >= scale * t] <= exp(-t), t > 1.
+        """Bound the uniform gap for every law with ``Pr[|x|^2 >= scale * t] <= exp(-t)``, t > 1.
 
         The signals need not be bounded, and ``radius`` plays no part. The bound is infinite until
         n is large: for the usual penalties, some tens of times p * d. Chapter 10 has the formula

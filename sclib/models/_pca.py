@@ -24,7 +24,7 @@ _WIDEST = sp.Rational(1, 4)  # the largest variance of a variable in [0, 1]
 
 @dataclass(frozen=True)
 class PCA:
-    """The loss min_a |x - a @ D|^2 / 2, over (d, p) matrices D with orthonormal rows.
+    """The loss ``min_a |x - a @ D|^2 / 2``, over (d, p) matrices D with orthonormal rows.
 
     The subspace passes through the origin. Centre the signals by a mean that was fixed
     beforehand, not by the sample's own, which would make them dependent.
@@ -34,13 +34,19 @@ class PCA:
     p, d : int
         The length of a signal and the number of components, at most p.
     radius : float
-        The bounds hold for every law of signals with |x| <= radius. Declare it before seeing
+        The bounds hold for every law of signals with ``|x| <= radius``. Declare it before seeing
         the sample.
 
     Examples
     --------
+    >>> from sclib import symbols
+    >>> from sclib.models import PCA
     >>> round(PCA(p=49, d=10).bounds()["hc"](n=10**6), 4)
     0.0269
+    >>> PCA(p=2, d=1).losses([[1, 0]], [[0.6, 0.8]])  # half of 0.8 squared
+    array([0.32])
+    >>> PCA(symbols.p, symbols.d, symbols.radius).lipschitz("row")
+    Lipschitz(constant=R**2*sqrt(d)/2, norm='row')
     """
 
     p: Scalar
@@ -55,6 +61,7 @@ class PCA:
 
     @property
     def manifold(self) -> Stiefel:
+        """The :class:`~sclib.manifolds.Stiefel` manifold of d orthonormal rows of length p."""
         return Stiefel(self.p, self.d)
 
     def lipschitz(self, norm: str = "row") -> Lipschitz:
@@ -77,7 +84,7 @@ class PCA:
         return with_best(classic, [self._second_moment(), self._spectral("spectral", _WIDEST)])
 
     def covariance_bound(self, s: Scalar) -> Bound:
-        """Return the best bound for laws in the ball with E <w, x>^2 <= s for each unit vector w.
+        """Return the best bound for laws in the ball with ``E <w, x>^2 <= s`` whenever ``|w| = 1``.
 
         Like the radius, s must be known beforehand. ``certify.uniform`` takes it from a sample.
         """
@@ -104,10 +111,11 @@ class PCA:
         return Bound(name, terms, trivial=b)
 
     def subgaussian_bound(self, scale: Scalar) -> Bound:
-        """Bound the uniform gap for every law with Pr[|x|^2 >= scale * t] <= exp(-t), t > 1.
+        """Bound the uniform gap for every law with ``Pr[|x|^2 >= scale * t] <= exp(-t)``, t > 1.
 
         The signals need not be bounded, and ``radius`` plays no part. With t = log(1 / delta),
-        it is scale * sqrt(p - d) / 2 times (sqrt(3) + sqrt(12 t)) / sqrt(n) + sqrt(2) t / n.
+        it is ``scale * sqrt(p - d) / 2`` times
+        ``(sqrt(3) + sqrt(12 t)) / sqrt(n) + sqrt(2) t / n``.
         """
         factor = check.exact_positive("scale", scale) * sp.sqrt(self.p - self.d) / 2
         t = -sp.log(delta)

@@ -29,7 +29,7 @@ from ._silent import silent_atom_waker
 
 @dataclass(frozen=True)
 class Supervised:
-    """The loss |y - V a|^2, where the code a minimises |x - a @ D|^2 / 2 + penalty(a).
+    """The loss ``|y - V a|^2``, where the code a minimises ``|x - a @ D|^2 / 2 + penalty(a)``.
 
     A parameter is the list [D, V] of a (d, p) dictionary and a (q, d) decoder, both with unit rows.
 
@@ -40,14 +40,22 @@ class Supervised:
     penalty : ElasticNet
         Its ridge must be above 0: without one, the code can jump when the dictionary moves.
     label_radius, radius : float
-        The bounds hold for every law with |y| <= label_radius and |x| <= radius. Declare both
-        before seeing the sample.
+        The bounds hold for every law with ``|y| <= label_radius`` and ``|x| <= radius``. Declare
+        both before seeing the sample.
 
     Examples
     --------
+    >>> from sclib.models import Supervised
+    >>> from sclib.penalties import ElasticNet
     >>> model = Supervised(p=49, d=64, q=1, penalty=ElasticNet(0.1, 0.1), label_radius=1)
     >>> round(model.bounds()["hc"](n=10**4), 2)
     6.73
+
+    With one atom, the code of x = 1 is 0.9 / 1.2, which misses the label 1 by a quarter:
+
+    >>> model = Supervised(p=1, d=1, q=1, penalty=ElasticNet(0.1, 0.1), label_radius=1)
+    >>> model.losses([[[1]], [[1]]], [[1]], y=[1])
+    array([0.0625])
     """
 
     p: Scalar
@@ -68,6 +76,7 @@ class Supervised:
 
     @property
     def manifold(self) -> Product:
+        """The :class:`~sclib.manifolds.Product` of the oblique manifolds of D and of V."""
         return Product([Oblique(self.p, self.d), Oblique(self.d, self.q)])
 
     @property

@@ -10,7 +10,19 @@ from .. import _validate as check
 
 
 class Step(NamedTuple):
-    """What a line search found. A search that failed has size 0 and the cost it began with."""
+    """What a line search found. A search that failed has size 0 and the cost it began with.
+
+    ``trials`` counts the sizes that it tried.
+
+    Examples
+    --------
+    No step lowers a cost that only rises:
+
+    >>> from sclib.optim import AveragedArmijo, Step
+    >>> rule = AveragedArmijo(max_shrinks=2)
+    >>> rule.search(lambda size: 1 + size, 1.0, 1.0, []) == Step(size=0, cost=1, trials=3)
+    True
+    """
 
     size: float
     cost: float
@@ -19,15 +31,25 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class AveragedArmijo:
-    """Shrink the step a until cost(a) <= reference - decrease * a * |gradient|^2.
+    """Shrink the step a until ``cost(a) <= reference - decrease * a * |gradient|^2``.
 
     The reference is the mean cost reached by the last ``window`` steps, each on its own batch.
-    Every search starts again from ``step_size``. The defaults of ``decrease``, ``window`` and
-    ``max_shrinks`` are the thesis's; it gives no value for the first two.
+    Every search starts again from ``step_size``, and multiplies the step by ``shrink`` at most
+    ``max_shrinks`` times. The defaults of ``decrease``, ``window`` and ``max_shrinks`` are the
+    thesis's; it gives no value for ``step_size`` or ``shrink``.
 
     Unless ``exhaustive``, a search fails as soon as the cost would have to fall twice as fast as
     it starts to, just to reach the reference. For a convex cost that changes no step; chapter 16
     compares the two on ours.
+
+    Examples
+    --------
+    Descend on the square of w from w = 1, where the gradient is 2. The first step overshoots:
+
+    >>> from sclib.optim import AveragedArmijo
+    >>> rule = AveragedArmijo(step_size=1, shrink=0.5)
+    >>> rule.search(lambda size: (1 - 2 * size) ** 2, cost=1, squared_gradient=4, reached=[])
+    Step(size=0.5, cost=0.0, trials=2)
     """
 
     step_size: float = 0.025
@@ -55,7 +77,11 @@ class AveragedArmijo:
         squared_gradient: float,
         reached: Sequence[float],
     ) -> Step:
-        """Search from a point of the given ``cost``; ``reached`` holds earlier steps' costs."""
+        """Search from a point of the given ``cost``; ``reached`` holds earlier steps' costs.
+
+        ``cost_at(size)`` is the cost after a step of that size, and ``squared_gradient`` the
+        squared length of the gradient. If ``reached`` is empty, the reference is ``cost``.
+        """
         recent = reached[-self.window :]
         reference = float(np.add.reduce(recent)) / len(recent) if len(recent) else cost
         size = self.step_size

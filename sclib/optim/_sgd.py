@@ -15,10 +15,31 @@ from ._stopping import RunningMeanStop
 
 
 class Objective(Protocol):
-    """A cost on a batch, and its ordinary Euclidean gradient."""
+    """The protocol of a cost on a batch, with its ordinary Euclidean gradient.
 
-    def value(self, w: Any, batch: Any) -> float: ...
-    def value_and_gradient(self, w: Any, batch: Any) -> tuple[float, Any]: ...
+    Examples
+    --------
+    Find the unit vector nearest to (3, 4):
+
+    >>> import numpy as np
+    >>> from sclib.manifolds import Oblique
+    >>> from sclib.optim import AveragedArmijo, Objective, RunningMeanStop, geometric_sgd
+    >>> class SquaredDistance(Objective):
+    ...     def value(self, w, batch):
+    ...         return float(((w - batch) ** 2).sum())
+    ...     def value_and_gradient(self, w, batch):
+    ...         return self.value(w, batch), 2 * (w - batch)
+    ...
+    >>> batches, rules = [np.array([[3, 4]])] * 100, (AveragedArmijo(), RunningMeanStop())
+    >>> geometric_sgd(SquaredDistance(), Oblique(2, 1), [[1, 0]], batches, *rules).w.round(3)
+    array([[0.6, 0.8]])
+    """
+
+    def value(self, w: Any, batch: Any) -> float:
+        """Return the cost of the point ``w`` on the batch."""
+
+    def value_and_gradient(self, w: Any, batch: Any) -> tuple[float, Any]:
+        """Return that cost, and its gradient in the shape of ``w``."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +49,20 @@ class Result:
     ``history`` has one entry an iteration under each key: "cost" (on the batch, before the
     step), "running_mean" (of that), "reached" (on the same batch, after the step), "step"
     (0 where the search failed) and "trials".
+
+    ``reason`` is "converged" if the stopping rule fired, and otherwise "out of batches".
+
+    Examples
+    --------
+    The filter starts along the only signal, where its cost is log 2:
+
+    >>> from sclib.models import Analysis
+    >>> from sclib.optim import AveragedArmijo, Result, RunningMeanStop, geometric_sgd
+    >>> model, rules = Analysis([(1, 2)], nu=1), (AveragedArmijo(), RunningMeanStop())
+    >>> cost, start, batches = model.training_cost(0, 0), [[[1, 0]]], [[[1, 0]]] * 2
+    >>> result: Result = geometric_sgd(cost, model.manifold, start, batches, *rules)
+    >>> result.reason, result.history["cost"].round(4)
+    ('out of batches', array([0.6931, 0.6931]))
     """
 
     w: Any
@@ -69,7 +104,38 @@ def geometric_sgd(
     stop: RunningMeanStop,
     callback: Callable[[int, Any], object] | None = None,
 ) -> Result:
-    """Take one step for each batch, and call ``callback(steps so far, w)`` after it."""
+    """Take one step for each batch, and call ``callback(steps so far, w)`` after it.
+
+    Parameters
+    ----------
+    objective : Objective
+    manifold : Manifold
+        Only its ``normalise``, ``tangent``, ``geodesic`` and ``squared_length`` are used.
+    start : a point of the manifold
+        It is normalised first.
+    batches : iterable
+        Each is handed to the objective as it is. The run ends with them, or when ``stop`` fires.
+    rule : AveragedArmijo
+    stop : RunningMeanStop
+    callback : callable, optional
+
+    Returns
+    -------
+    Result
+
+    Examples
+    --------
+    One filter turns until it is orthogonal to the signal (1, 0):
+
+    >>> import numpy as np
+    >>> from sclib.models import Analysis
+    >>> from sclib.optim import AveragedArmijo, RunningMeanStop, geometric_sgd
+    >>> model, rules = Analysis([(1, 2)], nu=1), (AveragedArmijo(0.25), RunningMeanStop())
+    >>> start, batches = [np.array([[0.6, 0.8]])], [np.array([[1.0, 0.0]])] * 50
+    >>> result = geometric_sgd(model.training_cost(0, 0), model.manifold, start, batches, *rules)
+    >>> abs(result.w[0]).round(3)
+    array([[0., 1.]])
+    """
     w = trial = manifold.normalise(start)
     log = _Log()
 

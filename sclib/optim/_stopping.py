@@ -14,6 +14,13 @@ class RunningMeanStop:
 
     The rule waits for a full ``window`` of running means, and never fires if ``tol`` is 0.
     The defaults are the thesis's.
+
+    Examples
+    --------
+    >>> from sclib.optim import RunningMeanStop
+    >>> stop = RunningMeanStop(tol=0.01, window=3)
+    >>> stop.fires([9, 5, 4]), stop.fires([9, 4.02, 4.01, 4]), stop.fires([4, 4])
+    (False, True, False)
     """
 
     tol: float = 5e-5
@@ -24,6 +31,7 @@ class RunningMeanStop:
         object.__setattr__(self, "window", check.count("window", self.window, minimum=2))
 
     def fires(self, running_means: Sequence[float]) -> bool:
+        """Say whether to stop, given the running mean after each iteration so far."""
         if self.tol == 0 or len(running_means) < self.window:
             return False
         recent = float(np.add.reduce(running_means[-self.window :])) / self.window

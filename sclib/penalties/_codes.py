@@ -1,8 +1,4 @@
-"""Penalties g on the code of a signal in a dictionary (chapter 9).
-
-Calling one returns the penalty of each code, along the last axis. Its ``g_bar(t, d)`` bounds the
-l1 norm of a code of d entries whose cost is at most t, as an exact SymPy expression.
-"""
+"""Penalties g on the code of a signal in a dictionary (chapter 9)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -39,7 +35,16 @@ def _exponent(value: Scalar) -> sp.Expr:
 
 @dataclass(frozen=True)
 class L1:
-    """g(a) = weight * |a|_1, with the usual lasso weight. The 2014 paper's lambda is 1/weight."""
+    """``g(a) = weight * |a|_1``, with the usual lasso weight. The 2014 paper's lambda is 1/weight.
+
+    Examples
+    --------
+    >>> from sclib.penalties import L1
+    >>> L1(0.5)([[3, -4], [0, 1]])
+    array([3.5, 0.5])
+    >>> L1(0.5).g_bar(t=1, d=2)
+    2
+    """
 
     weight: Scalar
 
@@ -47,6 +52,7 @@ class L1:
         _validate(self, weight=check.positive_or_symbol)
 
     def __call__(self, codes: ArrayLike) -> Array:
+        """Return the penalty of each code, along the last axis."""
         return check.concrete("weight", self.weight) * _magnitudes(codes).sum(axis=-1)
 
     def g_bar(self, t: Scalar, d: Scalar) -> sp.Expr:
@@ -61,7 +67,16 @@ class L1:
 
 @dataclass(frozen=True)
 class LpPower:
-    """g(a) = |weight * a|_p ** q, for any p, q > 0. It is convex if both are at least 1."""
+    """``g(a) = |weight * a|_p ** q``, for any p, q > 0. It is convex if both are at least 1.
+
+    Examples
+    --------
+    >>> from sclib.penalties import LpPower
+    >>> LpPower(weight=2, p=2, q=1)([[3, -4]])
+    array([10.])
+    >>> LpPower(weight=2, p=2, q=1).g_bar(t=1, d=9)  # each of the nine entries is 1/6
+    3/2
+    """
 
     weight: Scalar
     p: Scalar
@@ -72,6 +87,7 @@ class LpPower:
         _validate(self, weight=positive, p=positive, q=positive)
 
     def __call__(self, codes: ArrayLike) -> Array:
+        """Return the penalty of each code, along the last axis."""
         weight, p, q = self._numbers
         sizes = _magnitudes(codes)
         largest = sizes.max(axis=-1)
@@ -97,7 +113,16 @@ class LpPower:
 
 @dataclass(frozen=True)
 class ElasticNet:
-    """g(a) = weight * |a|_1 + ridge * |a|_2 ** 2."""
+    """``g(a) = weight * |a|_1 + ridge * |a|_2 ** 2``.
+
+    Examples
+    --------
+    >>> from sclib.penalties import ElasticNet
+    >>> ElasticNet(weight=1, ridge=2)([[3, -4]])  # 7 + 2 * 25
+    array([57.])
+    >>> ElasticNet(weight=1, ridge=2).g_bar(t=3, d=1)
+    1
+    """
 
     weight: Scalar
     ridge: Scalar
@@ -106,6 +131,7 @@ class ElasticNet:
         _validate(self, weight=check.positive_or_symbol, ridge=check.nonnegative_or_symbol)
 
     def __call__(self, codes: ArrayLike) -> Array:
+        """Return the penalty of each code, along the last axis."""
         squares = (_magnitudes(codes) ** 2).sum(axis=-1)
         return L1(self.weight)(codes) + check.concrete("ridge", self.ridge) * squares
 
@@ -122,13 +148,21 @@ class ElasticNet:
 
 @dataclass(frozen=True)
 class KSparse:
-    """g(a) = 0 if a has at most k entries other than zero, and infinity otherwise.
+    """``g(a) = 0`` if a has at most k entries other than zero, and infinity otherwise.
 
     This penalty restricts the class of dictionaries, to those with
-    kappa * |a|_1^2 <= |a @ D|^2 for every such code; ``Dictionary.contains`` tests one. Only
+    ``kappa * |a|_1^2 <= |a @ D|^2`` for every such code; ``Dictionary.contains`` tests one. Only
     dictionaries whose atoms are orthonormal k at a time reach kappa = 1 / k, and the class may be
     empty for smaller kappa too. For k = 2 it holds the dictionaries in which no two atoms have
     an inner product above 1 - 2 kappa in size.
+
+    Examples
+    --------
+    >>> from sclib.penalties import KSparse
+    >>> KSparse(k=2, kappa=0.25)([[3, 0, -4], [1, 1, 1]])
+    array([ 0., inf])
+    >>> KSparse(k=2, kappa=0.25).g_bar(t=0.5, d=3)
+    4
     """
 
     k: Scalar
@@ -141,13 +175,14 @@ class KSparse:
             raise check.refuse("kappa", self.kappa, remedy)
 
     def __call__(self, codes: ArrayLike) -> Array:
+        """Return the penalty of each code, along the last axis."""
         used = np.count_nonzero(_magnitudes(codes), axis=-1)
         return np.where(used <= check.concrete("k", self.k), 0.0, np.inf)[()]
 
     def g_bar(self, t: Scalar, d: Scalar) -> sp.Expr:
-        """Return 2 sqrt(2 t / kappa), which bounds |a|_1 for a code that is no worse than zero.
+        """Return ``2 sqrt(2 t / kappa)``, which bounds ``|a|_1`` for a code no worse than zero.
 
-        The signal has |x|^2 / 2 <= t, and the dictionary lies in the class.
+        The signal has ``|x|^2 / 2 <= t``, and the dictionary lies in the class.
         """
         return 2 * sp.sqrt(2 * _budget_and_size(t, d)[0] / check.exact(self.kappa))
 

@@ -10,7 +10,14 @@ from .._validate import Scalar
 
 @dataclass(frozen=True)
 class LogSquare:
-    """The constants of phi(t) = log(1 + nu t^2) on [-1, 1], as SymPy expressions."""
+    """The constants of ``phi(t) = log(1 + nu t^2)`` on [-1, 1], as SymPy expressions.
+
+    Examples
+    --------
+    >>> from sclib.penalties import LogSquare
+    >>> LogSquare(nu=100).height, LogSquare(nu=100).slope
+    (log(101), 10)
+    """
 
     nu: Scalar
 
@@ -24,12 +31,12 @@ class LogSquare:
 
     @property
     def slope(self) -> sp.Expr:
-        """The largest slope: at t = 1/sqrt(nu) if that lies in the interval, else at t = 1."""
+        """The largest slope, at t = 1/sqrt(nu) if that lies in the interval, else at t = 1."""
         nu = check.exact(self.nu)
         return sp.Piecewise((sp.sqrt(nu), nu >= 1), (2 * nu / (1 + nu), True))
 
     def variance(self, s: Scalar) -> sp.Expr:
-        """Bound the variance of phi(t), for every law with E t^2 <= s."""
+        """Bound the variance of phi(t), for every law with ``E t^2 <= s``."""
         load = check.exact(self.nu) * check.exact(check.nonnegative_or_symbol("s", s))
         # Any height above 0 gives a bound. This one is close to the best.
         growth = 5 + 3 * load

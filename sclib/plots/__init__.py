@@ -1,4 +1,8 @@
-"""The book's figures: one style, and the plots that several chapters draw."""
+"""The book's figures: one style, and the plots that several chapters draw.
+
+Each plot draws on the Matplotlib axes ``ax``, or else on a new figure, and returns the axes.
+To see one outside a notebook, call ``matplotlib.pyplot.show()``.
+"""
 
 from ._filters import filters
 from ._gaps import bounds_and_gap

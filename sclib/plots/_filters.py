@@ -11,7 +11,19 @@ from .. import _validate as check
 
 
 def filters(rows: ArrayLike, shape: tuple[int, int], *, ax: Axes | None = None) -> Axes:
-    """Show each row as a tile of the given shape: grey is zero, and each has its own scale."""
+    """Show each row as a tile of the given shape: grey is zero, and each has its own scale.
+
+    ``rows`` is a (d, height * width) array, and ``shape`` is (height, width).
+
+    Examples
+    --------
+    Four tiles make two rows of two, with a pixel between them:
+
+    >>> import numpy as np
+    >>> from sclib.plots import filters
+    >>> filters(np.eye(4), shape=(2, 2)).images[0].get_array().shape
+    (5, 5)
+    """
     height, width = (check.count("shape", side) for side in shape)
     tiles = check.matrix("rows", rows, (None, height * width))
     across = math.ceil(math.sqrt(len(tiles)))

@@ -26,6 +26,17 @@ def bounds_and_gap(
     """Plot labelled bounds, the trivial bound, and ``gaps`` at the sample ``sizes``, on log axes.
 
     The curves run to the sample size ``up_to``, by default the largest of ``sizes``.
+
+    ``bounds`` maps each label to a :class:`~sclib.bounds.Bound`, as a model's ``bounds()`` does.
+    ``sizes`` and ``gaps`` are lists of one length.
+
+    Examples
+    --------
+    >>> from sclib.models import PCA
+    >>> from sclib.plots import bounds_and_gap
+    >>> ax = bounds_and_gap(PCA(p=49, d=10).bounds(), sizes=[100, 10_000], gaps=[0.1, 0.01])
+    >>> ax.get_legend_handles_labels()[1]
+    ['hc', 'mr', 'hc_general', 'best', 'trivial bound', 'measured gap']
     """
     sizes, gaps = check.array("sizes", sizes), check.array("gaps", gaps)
     if not bounds:

@@ -24,6 +24,17 @@ def recovery_curves(
     """Plot each learner's mean over the seeds, with a 95% bootstrap band for that mean.
 
     ``measure`` is "distance" or "loss gap". A run that has stopped keeps its last value.
+
+    One learner's trials may differ only in their seeds.
+
+    Examples
+    --------
+    >>> from sclib.plots import recovery_curves
+    >>> from sclib.recovery import Trial, sweep
+    >>> trials = [Trial(n=500, max_iter=20, checkpoints=[10], seed=seed) for seed in range(3)]
+    >>> [line] = recovery_curves(sweep(trials)).lines
+    >>> line.get_label(), line.get_xdata().tolist()
+    ('unstructured', [0, 10, 20])
     """
     groups = _by_learner(outcomes, varying=["seed"])
     measured = {learner: curves(runs, measure) for learner, runs in groups.items()}
@@ -40,7 +51,18 @@ def recovery_curves(
 
 
 def recovery_boxes(outcomes: Iterable[Outcome], *, ax: Axes | None = None) -> Axes:
-    """Plot each learner's final distance by batch size: median, quartiles and extremes."""
+    """Plot each learner's final distance by batch size: median, quartiles and extremes.
+
+    One learner's trials may differ only in their seeds, batch sizes and checkpoints.
+
+    Examples
+    --------
+    >>> from sclib.plots import recovery_boxes
+    >>> from sclib.recovery import Trial, sweep
+    >>> trials = [Trial(n=500, max_iter=20, batch_size=k, seed=s) for k in (5, 50) for s in (0, 1)]
+    >>> [label.get_text() for label in recovery_boxes(sweep(trials)).get_xticklabels()]
+    ['5', '50']
+    """
     groups = _by_learner(outcomes, varying=["seed", "batch_size", "checkpoints"])
     sizes = sorted({run.trial.batch_size for runs in groups.values() for run in runs})
     ax = plt.subplots()[1] if ax is None else ax

@@ -8,7 +8,16 @@ DASHES = ["-", "--", "-.", (0, (8, 2)), (0, (3, 1, 1, 1, 1, 1))]
 
 
 def use_book_style() -> None:
-    """Set Matplotlib's defaults. The white background keeps figures legible on a dark page."""
+    """Set Matplotlib's defaults. The white background keeps figures legible on a dark page.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> from sclib.plots import use_book_style
+    >>> use_book_style()
+    >>> plt.plot([0, 1])[0].get_color()
+    '#0072B2'
+    """
     plt.rcParams.update(
         {
             "axes.prop_cycle": plt.cycler(color=_COLOURS),

@@ -14,7 +14,18 @@ MEASURES = ("distance", "loss gap")
 
 
 def select(outcomes: Iterable[Outcome], **settings: Any) -> list[Outcome]:
-    """Return the outcomes whose trials have these settings, such as ``learner="separable"``."""
+    """Return the outcomes whose trials have these settings, such as ``learner="separable"``.
+
+    A setting is a field of :class:`Trial`, or ``learner``. If no trial matches, it raises a
+    ``ValueError``.
+
+    Examples
+    --------
+    >>> from sclib.recovery import Trial, select, sweep
+    >>> outcomes = sweep([Trial(n=n, max_iter=5, seed=s) for n in (100, 200) for s in (0, 1)])
+    >>> [outcome.trial.n for outcome in select(outcomes, seed=1)]
+    [100, 200]
+    """
     listed = list(outcomes) if isinstance(outcomes, Iterable) else [outcomes]
     if not all(isinstance(outcome, Outcome) for outcome in listed):
         raise check.refuse("outcomes", outcomes, "pass the list that sweep or load returned")

@@ -8,10 +8,18 @@ from .. import _validate as check
 
 
 def distance(true: ArrayLike, learned: ArrayLike) -> float:
-    """Return H: the least sum of 1 - |cosine| over pairings of the rows of two (d, p) matrices.
+    """Return H: the least sum of ``1 - |cosine|`` over pairings of the rows of two (d, p) matrices.
 
     H lies in [0, d] and ignores the order, signs and lengths of rows. It is (6.13) of Seibert's
     thesis with an absolute value added, because the cost cannot tell a row from its negative.
+
+    Examples
+    --------
+    One row is found, with another sign and length. The other has the cosine 0.8:
+
+    >>> from sclib.recovery import distance
+    >>> round(distance([[1, 0], [0, 1]], [[0.6, 0.8], [-2, 0]]), 9)
+    0.2
     """
     truth = check.unit_rows("true", check.matrix("true", true))
     d, p = truth.shape

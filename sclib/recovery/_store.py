@@ -24,11 +24,37 @@ Content = TypeVar("Content")
 
 
 class StoreError(ValueError):
-    """A folder holds another sweep, or a file that cannot be trusted. Nothing was changed."""
+    """A folder holds another sweep, or a file that cannot be trusted. Nothing was changed.
+
+    It is a ``ValueError``.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from sclib.recovery import StoreError, load
+    >>> with TemporaryDirectory() as empty:
+    ...     try:
+    ...         load(empty)
+    ...     except StoreError as error:
+    ...         print(str(error).replace(empty, "The folder"))
+    ...
+    The folder has no sweep.json: pass the folder of a sweep.
+    """
 
 
 def load(folder: Folder) -> list[Outcome]:
-    """Return the finished trials of a stored sweep, in its order, without running any."""
+    """Return the finished trials of a stored sweep, in its order, without running any.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from sclib.recovery import Trial, load, sweep
+    >>> with TemporaryDirectory() as folder:
+    ...     outcomes = sweep([Trial(n=100, max_iter=5)], folder)
+    ...     load(folder) == outcomes
+    ...
+    True
+    """
     root = _path(folder)
     if not (root / MANIFEST).exists():
         raise StoreError(f"{root} has no {MANIFEST}: pass the folder of a sweep.")

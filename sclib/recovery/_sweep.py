@@ -37,6 +37,16 @@ def sweep(
         says: inside ``parallel_config(backend="dask")``, the trials run on the Dask cluster.
     verbose : bool
         Show a progress bar on standard error.
+
+    Examples
+    --------
+    Ten signals do not reveal the operator, and 2,000 do:
+
+    >>> from sclib.recovery import Trial, sweep
+    >>> settings = {"shapes": [(8, 7), (8, 7)], "solver": "exchange", "max_iter": 1000}
+    >>> outcomes = sweep([Trial(n=n, **settings) for n in (10, 2000)])
+    >>> [outcome.distances[-1] < 1 for outcome in outcomes]
+    [False, True]
     """
     listed = list(trials) if isinstance(trials, Iterable) else []
     if not listed or not all(isinstance(trial, Trial) for trial in listed):

@@ -32,7 +32,16 @@ def tidy_csv(outcomes: Iterable[Outcome]) -> str:
 
 
 def comparison_table(rows: Sequence[Comparison]) -> str:
-    """Return the rows of ``compare_with_thesis`` as a Markdown table."""
+    """Return the rows of ``compare_with_thesis`` as a Markdown table.
+
+    Examples
+    --------
+    >>> from sclib.recovery import Comparison, comparison_table
+    >>> print(comparison_table([Comparison("6.2", "H at the start", "40", 41.23, True)]))
+    | Figure | Quantity | Thesis | Ours | Agrees |
+    |---|---|---|---|---|
+    | 6.2 | H at the start | 40 | 41.2 | yes |
+    """
     verdicts = {True: "yes", False: "**no**", None: "-"}
     lines = ["| Figure | Quantity | Thesis | Ours | Agrees |", "|---|---|---|---|---|"]
     for figure, quantity, thesis, ours, agrees in rows:

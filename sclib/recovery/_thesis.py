@@ -22,6 +22,14 @@ def thesis_trials(quick: bool = False) -> list[Trial]:
 
     ``quick`` gives 24: three data sets of a tenth of the size, the batch sizes 1, 50 and 500,
     and half as many iterations at most.
+
+    Examples
+    --------
+    >>> from sclib.recovery import thesis_trials
+    >>> len(thesis_trials()), len(thesis_trials(quick=True))
+    (220, 24)
+    >>> sorted({trial.batch_size for trial in thesis_trials()})
+    [1, 5, 10, 25, 50, 75, 100, 250, 500, 1000]
     """
     seeds, n, sizes = (3, 50_000, (500, 50, 1)) if quick else (10, 500_000, _BATCH_SIZES)
     return [
@@ -40,7 +48,19 @@ def thesis_trials(quick: bool = False) -> list[Trial]:
 
 
 class Comparison(NamedTuple):
-    """One number of the thesis beside ours. ``agrees`` is None where the thesis has none."""
+    """One number of the thesis beside ours. ``agrees`` is None where the thesis has none.
+
+    ``thesis`` is text, since some of its statements are limits or words. ``ours`` is infinite for
+    an iteration that never came.
+
+    Examples
+    --------
+    >>> import math
+    >>> from sclib.recovery import Comparison, comparison_table
+    >>> row = Comparison("6.2", "Iteration when H < 1", thesis="170", ours=math.inf, agrees=False)
+    >>> comparison_table([row]).splitlines()[-1]
+    '| 6.2 | Iteration when H < 1 | 170 | never | **no** |'
+    """
 
     figure: str
     quantity: str
@@ -54,6 +74,16 @@ def compare_with_thesis(outcomes: Iterable[Outcome]) -> list[Comparison]:
 
     A number agrees if it is within a factor of 1.25, or on the right side of a stated limit.
     "Much lower" is taken to mean less than half.
+
+    Examples
+    --------
+    Runs that are cut this short agree with the thesis at their start, and never get far:
+
+    >>> from dataclasses import replace
+    >>> from sclib.recovery import compare_with_thesis, sweep, thesis_trials
+    >>> trials = [replace(trial, n=500, max_iter=10) for trial in thesis_trials(quick=True)]
+    >>> [(row.quantity, row.agrees) for row in compare_with_thesis(sweep(trials))[:2]]
+    [('Separable: H at the start', True), ('Separable: H at iteration 100', False)]
     """
     listed = select(outcomes)
     return [*_separable_truth(listed), *_unstructured_truth(listed), *_batch_sizes(listed)]

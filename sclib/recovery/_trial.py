@@ -37,8 +37,16 @@ class Trial:
         Not "auto", whose meaning may change while a stored result cannot.
     batch_size, max_iter, tol, nu, rank_weight, coherence_weight, step_size
         As for ``AnalysisOperatorLearner``. The thesis does not report the last four.
+        Here ``rank_weight`` is 150 at any size: lower it when p < 49.
     checkpoints : list of int
         The iterations at which to measure, besides the start and the end.
+
+    Examples
+    --------
+    >>> from sclib.recovery import Trial
+    >>> trial = Trial(shapes=[(8, 7), (8, 7)], checkpoints=[100, 10])
+    >>> trial.learner, trial.n, trial.checkpoints
+    ('separable', 500000, (10, 100))
     """
 
     truth: Any = "separable"
@@ -102,6 +110,13 @@ class Outcome:
 
     ``distances`` are H. ``losses`` are the operator's mean loss on a random mini-batch, and
     ``truth_loss`` is the truth's on all the signals; neither includes the regularisers.
+
+    Examples
+    --------
+    >>> from sclib.recovery import Outcome, Trial, run_trial
+    >>> outcome: Outcome = run_trial(Trial(n=500, max_iter=20, checkpoints=[10, 1000]))
+    >>> outcome.iterations, len(outcome.distances), len(outcome.losses)
+    ((0, 10, 20), 3, 3)
     """
 
     trial: Trial
@@ -117,7 +132,17 @@ class _QuietLearner(AnalysisOperatorLearner):
 
 
 def run_trial(trial: Trial) -> Outcome:
-    """Draw the signals and a start, learn, and measure. On one machine, it repeats to the bit."""
+    """Draw the signals and a start, learn, and measure. On one machine, it repeats to the bit.
+
+    It returns an :class:`Outcome`.
+
+    Examples
+    --------
+    >>> from sclib.recovery import Trial, run_trial
+    >>> outcome = run_trial(Trial(shapes=[(8, 7), (8, 7)], n=5000, max_iter=500))
+    >>> outcome.distances[0] > 30, outcome.distances[-1] < 10
+    (True, True)
+    """
     if not isinstance(trial, Trial):
         raise check.refuse("trial", trial, "pass a Trial")
     signals, truth_loss = _data_set(

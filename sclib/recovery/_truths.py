@@ -16,9 +16,20 @@ KINDS = ("separable", "unstructured")
 
 
 def train_truth(kind: str, images: Iterable[ArrayLike], size: int = 7, rng: Seed = None) -> Array:
-    """Learn (size + 1)**2 filters from 50,000 patches of the images, by the thesis's algorithm.
+    """Learn ``(size + 1)**2`` filters from 50,000 patches of the images, by the thesis's algorithm.
 
     ``kind`` is "separable" or "unstructured". The result has one unit filter in each row.
+
+    ``images`` and ``size`` are as for :func:`~sclib.datasets.image_patches`, with square patches.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sclib.recovery import train_truth
+    >>> image = np.random.default_rng(0).random((32, 32))
+    >>> truth = train_truth("separable", [image], size=2, rng=0)
+    >>> truth.shape, np.allclose(np.linalg.norm(truth, axis=1), 1)
+    ((9, 4), True)
     """
     size, generator = check.count("size", size, minimum=2), check.generator("rng", rng)
     if check.one_of("kind", kind, KINDS) == "separable":
@@ -37,6 +48,16 @@ def shipped_truth(kind: str) -> Array:
     Each is ``train_truth(kind, photos, 7, rng=0)`` for scikit-image's camera, astronaut, brick,
     grass, gravel, coffee and chelsea. They are stored because training amplifies round-off, so
     that another CPU would arrive at another operator.
+
+    Examples
+    --------
+    A Kronecker product, rearranged by factor, has rank one:
+
+    >>> import numpy as np
+    >>> from sclib.recovery import shipped_truth
+    >>> by_factor = shipped_truth("separable").reshape(8, 8, 7, 7).swapaxes(1, 2)
+    >>> int(np.linalg.matrix_rank(by_factor.reshape(56, 56), tol=1e-5))
+    1
     """
     path = files(__package__) / "truths" / f"{check.one_of('kind', kind, KINDS)}.npy"
     with path.open("rb") as stream:

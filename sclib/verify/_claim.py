@@ -29,6 +29,19 @@ class Claim:
         The ids of the claims that its proof rests on.
     erratum : str
         What is wrong in the source. A repaired or refuted claim needs one.
+
+    The first argument of each step, ``text``, says in words what it checks. In a numerical step,
+    ``observed`` is a number or an array, and ``claimed`` is one number or has the same shape.
+
+    Examples
+    --------
+    >>> import sympy as sp
+    >>> from sclib.verify import Claim
+    >>> k, n = sp.symbols("k n", positive=True, integer=True)
+    >>> claim = Claim("odd-numbers", verdict="new")
+    >>> claim.identity("They sum to a square.", sp.summation(2 * k - 1, (k, 1, n)), n**2)
+    >>> claim.record()["steps"]
+    [{'kind': 'symbolic', 'text': 'They sum to a square.'}]
     """
 
     def __init__(

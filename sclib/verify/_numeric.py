@@ -15,7 +15,19 @@ CONFIDENCE = 0.999
 
 @dataclass(frozen=True, eq=False)
 class Control:
-    """A wrong version of a numerical step: what is wrong, and the side or sides that it changes."""
+    """A wrong version of a numerical step: what is wrong, and the side or sides that it changes.
+
+    A side that is None stays as in the step. The step fails unless it rejects its control.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sclib.verify import Claim, Control
+    >>> claim, t = Claim("coin-variance", verdict="new"), np.linspace(0, 1, 101)
+    >>> claim.at_most("t(1 - t) <= 1/4", t * (1 - t), 0.25, Control("0.24 for 1/4", claimed=0.24))
+    >>> claim.record()["steps"][0]["ratio"]
+    1.0
+    """
 
     text: str
     observed: Any = None

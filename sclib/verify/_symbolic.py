@@ -17,6 +17,17 @@ class Rising:
 
     ``variable`` is a symbol declared non-negative or positive; substitute to start elsewhere.
     ``slope`` certifies that the derivative is not negative, and may be a ``Rising`` itself.
+
+    Examples
+    --------
+    The difference is 0 at x = 0, and its derivative is plainly not negative:
+
+    >>> import sympy as sp
+    >>> from sclib.verify import Claim, Rising
+    >>> claim, x = Claim("logarithm", verdict="new"), sp.Symbol("x", nonnegative=True)
+    >>> claim.inequality("log(1 + x) <= x", sp.log(1 + x), x, by=Rising(x, slope=x / (1 + x)))
+    >>> claim
+    <Claim logarithm: 1 steps>
     """
 
     variable: sp.Symbol
