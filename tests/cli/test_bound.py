@@ -9,7 +9,7 @@ from sclib.cli import main
 from sclib.models import PCA, Analysis, Dictionary, Supervised
 from sclib.penalties import L1, ElasticNet, KSparse, LpPower
 
-MANUAL = Path(__file__).parents[2] / "book/reference/calculator.md"
+MANUAL = Path(__file__).parents[2] / "book/reference/command-line.md"
 COMMANDS = {
     "pca --p 49 --d 10 --radius 2": PCA(49, 10, 2),
     "analysis --p 49 --d 64": Analysis([(64, 49)]),
