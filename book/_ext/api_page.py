@@ -71,7 +71,7 @@ def _class(name: str, cls: type) -> Iterator[str]:
 
 def _set_dashes(app: Sphinx, kind: str, name: str, value: Any, _: Any, lines: list[str]) -> None:
     """Napoleon leaves the dash after a parameter to smart quotes, which the book turns off."""
-    lines[:] = [re.sub(r"(\*\)?) --( |$)", r"\1 –\2", line) for line in lines]
+    lines[:] = [re.sub(r"([*)]) --( |$)", r"\1 –\2", line) for line in lines]
 
 
 def _configure(app: Sphinx, config: Config) -> None:

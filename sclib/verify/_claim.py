@@ -17,6 +17,9 @@ _MOST_COVERED = 3
 class Claim:
     """A statement to check step by step. As the last line of a cell, it displays its steps.
 
+    The first argument of each step, ``text``, says in words what it checks. In a numerical step,
+    ``observed`` is a number or an array, and ``claimed`` is one number or has the same shape.
+
     Parameters
     ----------
     id : str
@@ -29,9 +32,6 @@ class Claim:
         The ids of the claims that its proof rests on.
     erratum : str
         What is wrong in the source. A repaired or refuted claim needs one.
-
-    The first argument of each step, ``text``, says in words what it checks. In a numerical step,
-    ``observed`` is a number or an array, and ``claimed`` is one number or has the same shape.
 
     Examples
     --------

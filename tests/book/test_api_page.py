@@ -67,6 +67,11 @@ def test_every_entry_is_described_and_has_a_plain_signature(page):
     assert not [entry.text for entry in entries if re.search(r"Array|\._[a-z]|\*args", entry.text)]
 
 
+def test_no_markup_shows(page):
+    """Prose that follows a list of parameters is read as more of them, without a warning."""
+    assert not re.findall(r".*(?:``|:class:|:func:| -- ).*", page.text)
+
+
 def test_it_builds_as_latex(source, tmp_path):
     result = build(tmp_path, source, "latex")
     assert result.returncode == 0, result.stderr
