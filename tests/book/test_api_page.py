@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 import sclib
 
 BOOK = Path(__file__).parents[2] / "book"
-CONFIG = 'extensions = ["myst_parser", "api_page"]'
+CONFIG = 'extensions = ["myst_parser", "api_page"]\nsmartquotes = False'
 
 
 def build(folder, text, builder):
