@@ -13,13 +13,17 @@ from . import formulas
 _FORMULAS = "calculator-formulas.js"
 _SCRIPTS = (_FORMULAS, "calculator-bounds.js", "calculator-plot.js", "calculator-page.js")
 _HTML = '<div id="bound-calculator"><noscript>The calculator needs JavaScript.</noscript></div>'
+_IN_PRINT = (
+    r"\par\emph{The calculator and its sliders are on this page of the book's site; "
+    r"\texttt{sclib bound} gives the same numbers in a terminal.}\par"
+)
 
 
 class Calculator(Directive):
     def run(self) -> list[nodes.Node]:
         env = self.state.document.settings.env
         env.metadata[env.docname]["has_calculator"] = True
-        return [nodes.raw("", _HTML, format="html")]
+        return [nodes.raw("", _HTML, format="html"), nodes.raw("", _IN_PRINT, format="latex")]
 
 
 def _add_static_folder(app: Sphinx, config: Config) -> None:
