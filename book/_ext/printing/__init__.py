@@ -6,11 +6,11 @@ from typing import Any
 import matplotlib
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.builders.latex import LaTeXBuilder
 from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from . import boxes, cells, outline, tables
-from .markup import tex
 
 # Matplotlib ships DejaVu, so the system need not have it.
 _DEJAVU = Path(matplotlib.get_data_path(), "fonts", "ttf")
@@ -51,7 +51,7 @@ class _BeforeResolving(SphinxPostTransform):
 
 
 def _after_resolving(app: Sphinx, book: nodes.document, root: str) -> None:
-    if app.builder.format != "latex":
+    if not isinstance(app.builder, LaTeXBuilder):
         return
     # Sphinx has joined the pages, but left their nodes pointing at the old parents.
     for parent in book.findall(nodes.Element):
@@ -64,7 +64,7 @@ def _after_resolving(app: Sphinx, book: nodes.document, root: str) -> None:
     outline.restore_bibliography(book)
     # XeTeX has no font fallback of its own, so the style is told which characters may need one.
     symbols = sorted({ord(character) for character in book.astext() if ord(character) > 0xFF})
-    book.insert(0, tex("\n".join(rf"\bookfallback{{{code}}}" for code in symbols)))
+    app.builder.context["preamble"] += "".join(f"\n\\bookfallback{{{code}}}" for code in symbols)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

@@ -41,10 +41,9 @@ def _widths(rows: list[list[list[float]]]) -> list[float]:
     columns = list(zip(*rows, strict=True))
     least = [max(max(cell, default=1) for cell in column) for column in columns]
     most = [max(map(_length, column)) for column in columns]
-    # The root keeps a column of short phrases from being squeezed by one of paragraphs.
-    wants = [math.sqrt(max(high - low, 0)) for low, high in zip(least, most, strict=True)]
+    wants = [sum(map(_length, column)) for column in columns]
     room = _LINE - _GUTTER * len(columns)
-    if sum(most) <= room or not any(wants):
+    if sum(most) <= room:
         return [max(pair) for pair in zip(least, most, strict=True)]
     widths = least
     while sum(widths) < room:
