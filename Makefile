@@ -6,12 +6,16 @@ SOURCES := $(shell find sclib -name '*.py')
 # The matrices are small, so a second BLAS thread only competes with the other test worker.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: book test bench clean
+.PHONY: book pdf test bench clean
 
 # --all reads every page again, so that a warning fails each build and not only the first.
 # Notebooks whose code has not changed still come from the cache.
 book: _build/.caches-match-sources
 	$(BIN)/jupyter-book build . --all -W --keep-going -n
+
+# Needs TeX, so neither `test` nor CI runs it.
+pdf: _build/.caches-match-sources
+	$(BIN)/python book/_tools/build_pdf.py
 
 # Notebooks and unit tests share one run, so that a failure in one hides nothing in the other.
 test: _build/.caches-match-sources

@@ -7,6 +7,7 @@ bibtex_bibfiles: [book/references.bib]
 
 execute:
   execute_notebooks: cache
+  cache: _build/.jupyter_cache  # for the PDF's build as well
   timeout: 600
   stderr_output: error
 
@@ -17,6 +18,11 @@ html:
   use_multitoc_numbering: true
   extra_footer: <p>We worked from a text extraction of our sources, so a misprint that we report may be ours.</p>
 
+latex:
+  latex_engine: xelatex
+  use_jupyterbook_latex: false
+  latex_documents: {targetname: sclib.tex}
+
 sphinx:
   recursive_update: true
   extra_extensions: [sphinx_proof, sphinx_exercise, sphinx-mathjax-offline]
@@ -25,8 +31,11 @@ sphinx:
     calculator: book/_ext
     chapter_numbers: book/_ext
     diagrams: book/_ext
+    api_page: book/_ext
+    printing: book/_ext
   config:
     bibtex_reference_style: author_year
+    copybutton_exclude: ".linenos, .gp, .go"  # copy an example without its prompts and output
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_theme_options:

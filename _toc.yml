@@ -48,6 +48,8 @@ parts:
       - file: book/reference/ledger
       - file: book/reference/errata
       - file: book/reference/library
+      - file: book/reference/api
+      - file: book/reference/command-line
       - file: book/reference/sweeps
       - file: book/reference/performance
       - file: book/reference/contributing
