@@ -27,7 +27,7 @@ def site_numbers(site: Site) -> dict[str, str]:
     numbers = {}
     for page, article in site.items():
         headings = article.select(":is(h1, h2, h3, h4) > .section-number")
-        for span in [*headings, *article.select(".caption-number")]:  # a box wins a shared id
+        for span in [*headings, *article.select(".caption-number")]:
             number, owner = re.search(r"\d+(\.\d+)*", span.text), span.find_parent(id=True)
             if number and owner:
                 numbers[f"{page}:{owner['id']}"] = number[0]

@@ -23,11 +23,6 @@ def typeset(book: nodes.document, env: BuildEnvironment) -> None:
         if (number := site_number(box, env))
     }
     _name_targets(book, names)
-    # A heading such as "Chaining" may have the same id as a box, which is what references mean.
-    for section in book.findall(nodes.section):
-        section["ids"] = [
-            id_ for id_ in section["ids"] if f"%{page_of(section)}#{id_}" not in names
-        ]
     for box in framed:
         number = site_number(box, env)
         if is_exercise_node(box):
