@@ -1,59 +1,21 @@
-"""Build the calculator's page, and work it in headless Chromium."""
+"""Work the calculator on the built site, in headless Chromium."""
 
 import json
 import math
-import os
 import shlex
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from calculator.offers import OFFERS, QUESTION
-from playwright.sync_api import sync_playwright
 
 from sclib.cli import main
 
-BOOK = Path(__file__).parents[2] / "book"
-CONFIG = 'extensions = ["myst_parser", "calculator"]\nmyst_enable_extensions = ["colon_fence"]'
-NAMES = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else ["chromium", "google-chrome"]
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 ROWS = "rows => rows.map(row => ({...row.dataset, cells: [...row.cells].map(c => c.textContent)}))"
-
-pytestmark = pytest.mark.skipif(
-    CHROMIUM is None and "CHROMIUM" not in os.environ,
-    reason="Install Chromium, or set CHROMIUM to the path of a Chromium or Chrome.",
-)
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
-    (source / "conf.py").write_text(CONFIG)
-    shutil.copy(BOOK / "reference/calculator.md", source / "index.md")
-    # In a process of its own, since a Sphinx build leaves state behind that breaks the next.
-    command = [sys.executable, "-m", "sphinx", "-q", source, site]
-    subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(BOOK / "_ext")})
-    return (site / "index.html").as_uri()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    assert CHROMIUM, f"CHROMIUM={NAMES[0]} is not a program."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
-def page(browser, address):
-    page, errors, requests = browser.new_page(offline=True), [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(address)
-    yield page
-    page.close()
-    assert not errors and requests and all(url.startswith("file:") for url in requests)
+def page(new_reader):
+    with new_reader() as reader:
+        yield reader.open("book/reference/calculator")
 
 
 def enter(page, **values):
@@ -127,9 +89,15 @@ def test_its_command_gives_the_same(page, key, capsys):
     assert values == pytest.approx({name: entry["value"] for name, entry in printed.items()})
 
 
+def test_it_works_from_disk_without_a_server(new_reader, site):
+    with new_reader(offline=True) as reader:
+        reader.page.goto((site.folder / "book/reference/calculator.html").as_uri())
+        compare(reader.page, OFFERS["analysis"])
+
+
 def test_the_text_around_it_stays(page):
-    assert shown(page) and page.inner_text("h1").startswith("Calculator")
-    assert "The same in a terminal" in page.inner_text("h2")
+    assert shown(page) and page.inner_text("article h1").startswith("Calculator")
+    assert "The same in a terminal" in page.inner_text("article h2")
 
 
 def test_the_mark_lies_on_the_lowest_curve(page):

@@ -1,0 +1,64 @@
+"""Use the built site as a reader would: search it, open a solution, and find a page on a phone."""
+
+import re
+
+from playwright.sync_api import expect
+
+CHAPTER = "book/05-covering-numbers"
+TITLE = re.compile("Covering numbers")
+# The heights of a code block with a short line, and with the longest line that ruff allows.
+HEIGHTS = """pre => [1, 100].map(length => {
+    pre.textContent = "x".padEnd(length, " xx");
+    return pre.scrollWidth > pre.clientWidth ? "scrolls" : pre.offsetHeight;
+})"""
+
+
+def test_search_leads_from_the_front_door_to_a_chapter(new_reader, site):
+    with new_reader() as reader:
+        page = reader.page
+        page.goto(site.url)
+        page.wait_for_url(f"{site.url}book/index.html")
+        page.locator(".search-button-field").click()
+        page.get_by_role("searchbox").fill("covering numbers")
+        page.keyboard.press("Enter")
+        page.wait_for_url(f"{site.url}search.html?q=*")
+        page.locator(f"#search-results a[href^='{CHAPTER}.html']").first.click()
+        page.wait_for_url(f"{site.url}{CHAPTER}.html*")
+        expect(page.locator("article h1")).to_have_text(TITLE)
+
+
+def test_a_click_on_its_title_opens_and_folds_one_solution(new_reader):
+    with new_reader() as reader:
+        page = reader.open(CHAPTER)
+        page.evaluate("MathJax.startup.promise")
+        title, bodies = page.locator(".solution > p").first, page.locator(".solution > section")
+        box = title.bounding_box()
+        for share in (0.3, 0.05, 0.97):  # a link in the title would spoil only the first click
+            spot = {"x": share * box["width"], "y": box["height"] / 2}
+            expect(bodies.first).to_be_hidden()
+            title.click(position=spot)
+            assert not reader.faults
+            expect(bodies.first).to_be_visible()
+            expect(bodies.nth(1)).to_be_hidden()
+            title.click(position=spot)
+
+
+def test_the_phone_menu_leads_to_a_chapter(new_reader, site):
+    with new_reader(width=390, is_mobile=True, has_touch=True) as reader:
+        page = reader.open("book/index")
+        link = page.locator(".bd-docs-nav").get_by_role("link", name=TITLE)
+        expect(link).to_be_hidden()
+        page.locator(".primary-toggle:visible").tap()
+        link.tap()
+        page.wait_for_url(f"{site.url}{CHAPTER}.html")
+        expect(page.locator("article h1")).to_have_text(TITLE)
+
+
+def test_a_full_line_of_code_fits_at_desktop_width(new_reader):
+    with new_reader() as reader:
+        page = reader.open(CHAPTER)
+        page.locator(".solution:has(.cell_input) > p").first.click()
+        page.locator("article summary").first.click()
+        for place in ("section > .cell > .cell_input", "details[open]", ".solution .cell_input"):
+            short, full = page.locator(f"{place} pre").first.evaluate(HEIGHTS)
+            assert full == short > 0, place
