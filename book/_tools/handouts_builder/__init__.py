@@ -1,0 +1,1 @@
+"""The book's notebooks for students: without solutions, and in ordinary Markdown."""

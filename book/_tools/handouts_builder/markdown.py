@@ -1,0 +1,123 @@
+"""Rewrite a block of MyST as Markdown that JupyterLab reads without an extension."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from pybtex.database import BibliographyData
+
+from .citations import short_citation
+from .numbering import Labels, name_of
+from .source import MYST, Block, Page
+
+STATEMENTS = "algorithm corollary definition example lemma observation proposition remark theorem"
+NUMBERED_BOXES = {"exercise", *(f"prf:{name}" for name in STATEMENTS.split())}
+ADMONITIONS = {"admonition", "caution", "hint", "important", "note", "tip", "warning"}
+
+# Code and formulas are matched too, so that nothing inside them is taken for a role or a link.
+_INLINE = re.compile(
+    r"\{(?P<role>[\w:-]+)\}`(?P<content>[^`]+)`"
+    r"|(?P<ticks>`+).+?(?P=ticks)"
+    r"|\\\$|(?P<math>\$\$.+?\$\$|\$.+?\$)"
+    r"|(?<!!)\[(?P<text>(?:\$[^$]*\$|[^][$])*)\]\((?P<address>[^)\s]+)\)",
+    re.DOTALL,
+)
+_ONLY_MYST = ("myst_", "colon_fence", "math_block_label", "footnote", "front_matter", "image")
+
+
+@dataclass
+class Translator:
+    """For one page. It notes which works the page cites."""
+
+    page: Page
+    handed_out: set[str]
+    labels: Labels
+    bibliography: BibliographyData
+    cited: set[str] = field(default_factory=set)
+
+    def markdown(self, block: Block) -> str:
+        title, body = self._inline(block.title, block), self._inline(block.body, block)
+        if block.kind == "text":
+            result = body
+        elif re.fullmatch(r"h\d", block.kind):
+            result = " ".join(filter(None, ["#" * int(block.kind[1]), block.number, title]))
+        elif block.kind == "figure":
+            result = f"**{name_of(block)}** {body}"
+        elif block.kind == "equation":
+            result = f"$$ {' '.join(block.body.split())} \\tag{{{block.number}}} $$"
+        elif block.kind in NUMBERED_BOXES:
+            result = _quote(f"**{name_of(block)}**" + (f" ({title})" if title else ""), body)
+        elif block.kind == "admonition":
+            result = _quote(f"**{title}**", body)
+        elif block.kind in ADMONITIONS:
+            result = _quote(f"**{block.kind.capitalize()}** {title}", body)
+        else:
+            raise block.error(f"handouts do not know the directive {{{block.kind}}}")
+        _reject_myst(result, block)
+        return result
+
+    def _inline(self, text: str, block: Block) -> str:
+        def replace(match: re.Match[str]) -> str:
+            if match["role"]:
+                return self._role(match["role"], match["content"], block)
+            if match["address"]:
+                return self._link(match["text"], match["address"], block)
+            if match["math"] and block.kind != "text":
+                # In a quotation, JupyterLab would typeset the > at the start of each line.
+                return " ".join(re.sub(r"(?<!\\)%.*", "", match["math"]).split())
+            return match[0]
+
+        return _INLINE.sub(replace, text)
+
+    def _role(self, role: str, content: str, block: Block) -> str:
+        if role == "cite:t":
+            return ", ".join(self._cite(key.strip(), block) for key in content.split(","))
+        if role not in ("prf:ref", "ref", "numref", "eq"):
+            raise block.error(f"handouts do not know the role {{{role}}}")
+        worded = re.fullmatch(r"(.+?)\s*<(.+)>", content, re.DOTALL)
+        label = worded[2] if worded else content
+        if label not in self.labels:
+            raise block.error(f"no notebook has the label {label}")
+        page, target = self.labels[label]
+        text = name_of(target)
+        if worded and role == "numref":
+            text = worded[1].replace("%s", target.number).replace("{number}", target.number)
+        elif worded:
+            # With no link to follow, "an exercise" needs its number.
+            text = worded[1] if text == target.title else f"{worded[1]} ({text})"
+        if target.in_solution:
+            return f"{text} (in a solution on the book's site)"
+        return text if page is self.page else self._link(text, page.path.name, block)
+
+    def _cite(self, key: str, block: Block) -> str:
+        if key not in self.bibliography.entries:
+            raise block.error(f"the bibliography has no entry {key}")
+        self.cited.add(key)
+        return short_citation(self.bibliography.entries[key])
+
+    def _link(self, text: str, address: str, block: Block) -> str:
+        parts = urlsplit(address)
+        if parts.scheme:
+            return f"[{text}]({address})"
+        if not text:
+            raise block.error(f"the link to {address} needs a text")
+        if parts.path in self.handed_out:
+            return f"[{text}]({parts.path})"  # JupyterLab does not share the site's anchors
+        target = self.page.path.parent / parts.path
+        if not target.is_file():
+            raise block.error(f"the link to {address} leads to no file")
+        if target.suffix in (".md", ".ipynb"):
+            return f"{text} (on the book's site)"
+        return f"{text} (`{target.name}` in the book's repository)"
+
+
+def _quote(heading: str, body: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in [heading, "", *body.split("\n")])
+
+
+def _reject_myst(markdown: str, block: Block) -> None:
+    for outer in MYST.parse(markdown):
+        for token in [outer, *(outer.children or [])]:
+            if token.type.startswith(_ONLY_MYST) or token.info.startswith("{"):
+                found = token.info or token.content
+                raise block.error(f"handouts do not know this {token.type}: {found}")

@@ -1,0 +1,144 @@
+"""Cut the book's notebooks into blocks, and mark those that belong to a solution."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import nbformat
+import yaml
+from markdown_it.renderer import RendererHTML
+from myst_parser.config.main import MdParserConfig
+from myst_parser.parsers.mdit import create_md_parser
+
+MYST = create_md_parser(
+    MdParserConfig(enable_extensions={"colon_fence", "dollarmath"}), RendererHTML
+)
+
+
+class SourceError(Exception):
+    """Something in the book that cannot become a handout."""
+
+
+@dataclass
+class Block:
+    kind: str  # a directive's name, or text, code, figure, equation, h1, h2, ...
+    where: str
+    body: str = ""
+    title: str = ""
+    label: str = ""
+    tags: list[str] = field(default_factory=list)
+    in_solution: bool = False
+    number: str = ""
+
+    def error(self, message: str) -> SourceError:
+        return SourceError(f"{self.where}: {message}")
+
+
+@dataclass
+class Page:
+    path: Path
+    metadata: nbformat.NotebookNode
+    blocks: list[Block]
+
+
+def read_book(root: Path) -> list[Page]:
+    """Read the notebooks in the order of the table of contents, the front page first."""
+    toc = yaml.safe_load((root / "_toc.yml").read_text(encoding="utf-8"))
+    names = [toc["root"], *(entry["file"] for part in toc["parts"] for entry in part["chapters"])]
+    paths = [root / f"{name}.ipynb" for name in names]
+    return [_read_page(path) for path in paths if path.exists()]
+
+
+def _read_page(path: Path) -> Page:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise SourceError(f"{path.name} is not a notebook: {error}") from None
+    blocks: list[Block] = []
+    for position, cell in enumerate(notebook.cells, start=1):
+        where = f"{path.name}, cell {position}"
+        tags = cell.metadata.get("tags", [])
+        for tag in tags:
+            if tag.startswith(("hide-", "remove-")) and tag != "hide-input":
+                raise SourceError(f"{where}: handouts do not know the tag {tag}")
+        if cell.cell_type == "markdown":
+            blocks += _split(cell.source, where)
+        elif cell.cell_type == "code":
+            blocks.append(Block("code", where, cell.source, tags=tags))
+            if figure := cell.metadata.get("mystnb", {}).get("figure"):
+                caption, label = figure.get("caption", ""), figure.get("name", "")
+                blocks.append(Block("figure", where, caption, label=label))
+        else:
+            raise SourceError(f"{where}: handouts do not know {cell.cell_type} cells")
+    _mark_solutions(blocks)
+    return Page(path, notebook.metadata, blocks)
+
+
+def _split(text: str, where: str) -> Iterator[Block]:
+    lines, tokens = text.split("\n"), MYST.parse(text)
+    done, target = 0, ""
+    for index, token in enumerate(tokens):
+        if token.level or not token.map:
+            continue
+        start, end = token.map
+        if token.type == "myst_target" and tokens[index + 1 :]:
+            if tokens[index + 1].type != "heading_open":
+                continue
+            target, block = token.content, None
+        elif token.type == "heading_open":
+            block, target = (
+                Block(token.tag, where, title=tokens[index + 1].content, label=target),
+                "",
+            )
+        elif token.type == "math_block_label":
+            block = Block("equation", where, token.content.strip(), label=token.info)
+        elif token.type == "colon_fence":
+            if not lines[end - 1].strip().endswith(token.markup):
+                raise SourceError(f"{where}: {lines[start]} is never closed")
+            block = _directive(token.info, token.content, where)
+        else:
+            continue
+        yield from _text(lines[done:start], where)
+        if block:
+            yield block
+        done = end
+    yield from _text(lines[done:], where)
+
+
+def _text(lines: list[str], where: str) -> Iterator[Block]:
+    if body := "\n".join(lines).strip("\n"):
+        yield Block("text", where, body)
+
+
+def _directive(opening: str, content: str, where: str) -> Block:
+    name, _, title = opening.strip().partition(" ")
+    block = Block(name.strip("{}"), where, content, title.strip())
+    while option := re.match(r":([\w-]+):(.*)\n?", block.body):
+        if option[1] in ("label", "name"):
+            block.label = option[2].strip()
+        elif option[1] != "class":
+            raise block.error(f"handouts do not know the option :{option[1]}:")
+        block.body = block.body[option.end() :]
+    block.body = block.body.strip("\n")
+    return block
+
+
+def _mark_solutions(blocks: list[Block]) -> None:
+    opened = None
+    for block in blocks:
+        if opened and (block.kind in ("solution-start", "exercise") or _is_task(block)):
+            raise opened.error(f"the solution to {opened.title} is still open in {block.where}")
+        if block.kind == "solution-start":
+            opened = block
+        block.in_solution = opened is not None
+        if block.kind == "solution-end":
+            if not opened:
+                raise block.error("solution-end has no solution-start")
+            opened = None
+    if opened:
+        raise opened.error(f"the solution to {opened.title} has no solution-end")
+
+
+def _is_task(block: Block) -> bool:
+    return "starter" in block.tags or "check" in block.tags
