@@ -6,12 +6,19 @@ SOURCES := $(shell find sclib -name '*.py')
 # The matrices are small, so a second BLAS thread only competes with the other test worker.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: book pdf test bench clean
+.PHONY: book handouts lab pdf test bench clean
 
 # --all reads every page again, so that a warning fails each build and not only the first.
 # Notebooks whose code has not changed still come from the cache.
 book: _build/.caches-match-sources
 	$(BIN)/jupyter-book build . --all -W --keep-going -n
+
+handouts: $(VENV)/.installed
+	PYTHONPATH=book/_tools $(BIN)/python -m handouts_builder . handouts
+
+# The variable puts the kernel of .venv before any of the user's that is also called python3.
+lab: _build/.caches-match-sources
+	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter lab --notebook-dir=. book/index.ipynb $(LABFLAGS)
 
 # Needs TeX, so neither `test` nor CI runs it.
 pdf: _build/.caches-match-sources

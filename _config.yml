@@ -2,7 +2,7 @@ title: How much data does a sparse representation need?
 author: the sclib developers
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", "_build", "build", "sclib", "tests", "**.ipynb_checkpoints"]
+exclude_patterns: [".*", "_build", "build", "handouts", "sclib", "tests", "**.ipynb_checkpoints"]
 bibtex_bibfiles: [book/references.bib]
 
 execute:
@@ -33,9 +33,12 @@ sphinx:
     diagrams: book/_ext
     api_page: book/_ext
     printing: book/_ext
+    without_thebe: book/_ext
   config:
     bibtex_reference_style: author_year
     copybutton_exclude: ".linenos, .gp, .go"  # copy an example without its prompts and output
+    exercise_style: solution_follow_exercise  # a link in the title would break its fold button
+    html_context: {default_mode: auto}  # unset, the theme logs an error
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_theme_options:
