@@ -97,7 +97,7 @@ def test_it_works_from_disk_without_a_server(new_reader, site):
 
 def test_the_text_around_it_stays(page):
     assert shown(page) and page.inner_text("article h1").startswith("Calculator")
-    assert "The same in a terminal" in page.inner_text("article h2")
+    assert "The page works offline" in page.inner_text("article")
 
 
 def test_the_mark_lies_on_the_lowest_curve(page):

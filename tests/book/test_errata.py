@@ -34,7 +34,7 @@ def test_a_refutation_and_its_repair_share_a_row():
     statement = "thesis Proposition 5.3"
     claims = [claim("mended", statement), claim("broken", statement, "refuted", "False.")]
     [(_, fault, links)] = rows([*claims, claim("fine", statement, "as printed", "")])
-    assert fault.startswith("False.") and "A coin. Found 2, where at most 1" in fault
+    assert fault.startswith("False.\n\nWrong.") and "A coin. Found 2, where at most 1" in fault
     assert links == "broken (refuted)\n\nmended (repaired)"
 
 

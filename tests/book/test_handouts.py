@@ -82,7 +82,8 @@ def test_no_cell_needs_a_name_from_a_solution(folder):
 
 
 @pytest.mark.skipif(
-    not SITE.exists() and "CHROMIUM" not in os.environ, reason="needs the site: run make book"
+    not SITE.exists() and not os.environ.get("REQUIRE_BROWSER_TESTS"),
+    reason="needs the site: run make book",
 )
 @each_handout
 def test_the_numbers_are_those_of_the_site(folder, name):

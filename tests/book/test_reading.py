@@ -13,6 +13,14 @@ HEIGHTS = """pre => [1, 100].map(length => {
 })"""
 
 
+def test_the_first_screen_has_the_figure_and_all_three_reading_paths(new_reader):
+    with new_reader() as reader:
+        article = reader.open("book/index").locator("article")
+        expect(article.locator("figure img")).to_be_in_viewport(ratio=1)
+        for path in ("Students", "Instructors", "Researchers"):
+            expect(article.locator("li", has_text=path)).to_be_in_viewport(ratio=1)
+
+
 def test_search_leads_from_the_front_door_to_a_chapter(new_reader, site):
     with new_reader() as reader:
         page = reader.page

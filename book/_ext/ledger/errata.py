@@ -35,7 +35,7 @@ def table(claims: list[Record], link: Link) -> nodes.table:
         about = [claim for claim in claims if claim["erratum"] and _statement(claim) == statement]
         about.sort(key=lambda claim: claim["verdict"] != "refuted")  # the fault before its repair
         if about:
-            faults = [paragraph for claim in about for paragraph in _fault(claim)]
+            faults = [*(_line(claim["erratum"]) for claim in about), *_counterexamples(about)]
             links = [_line(link(claim), f" ({claim['verdict']})") for claim in about]
             body += _row(_place(about[0]["covers"], section), faults, links)
     head = nodes.thead("", _row(*([_line(title)] for title in _COLUMNS)))
@@ -55,13 +55,13 @@ def _place(statements: list[str], section: str) -> list[nodes.Node]:
     return [_line(nodes.strong(text=", ".join(names))), _line(f"{source}, {part} {section}")]
 
 
-def _fault(claim: Record) -> list[nodes.Node]:
-    examples = [
+def _counterexamples(claims: list[Record]) -> list[nodes.Node]:
+    return [
         _line(nodes.emphasis(text="Counterexample. "), f"{step['text']} {findings(step)}")
+        for claim in claims
         for step in claim["steps"]
         if step["kind"] == "counterexample"
     ]
-    return [_line(claim["erratum"]), *examples]
 
 
 def _line(*parts: str | nodes.Node) -> nodes.Node:
