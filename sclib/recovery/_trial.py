@@ -37,7 +37,7 @@ class Trial:
         Not "auto", whose meaning may change while a stored result cannot.
     batch_size, max_iter, tol, nu, rank_weight, coherence_weight, step_size
         As for ``AnalysisOperatorLearner``. The thesis does not report the last four.
-        Here ``rank_weight`` is 150 at any size: lower it when p < 49.
+        Here ``rank_weight`` is 150 at any size: for one factor, lower it when p < 49.
     checkpoints : list of int
         The iterations at which to measure, besides the start and the end.
 

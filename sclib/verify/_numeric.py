@@ -34,7 +34,7 @@ class Control:
     claimed: Any = None
 
 
-def as_numbers(name: str, value: Any) -> NDArray:
+def real_numbers(name: str, value: Any) -> NDArray:
     try:
         if np.iscomplexobj(value):
             raise TypeError("complex")
@@ -43,13 +43,18 @@ def as_numbers(name: str, value: Any) -> NDArray:
         raise CheckFailed(f"{name} is not an array of real numbers: {value!r}") from None
     if numbers.size == 0:
         raise CheckFailed(f"{name} is empty: nothing was tried")
+    return numbers
+
+
+def _numbers(name: str, value: Any) -> NDArray:
+    numbers = real_numbers(name, value)
     if not np.isfinite(numbers).all() or np.ma.is_masked(value):
         raise CheckFailed(f"{name} contains NaN or infinity")
     return numbers
 
 
 def _sides(observed: Any, claimed: Any) -> tuple[NDArray, NDArray]:
-    observed, claimed = as_numbers("observed", observed), as_numbers("claimed", claimed)
+    observed, claimed = _numbers("observed", observed), _numbers("claimed", claimed)
     if claimed.shape not in ((), observed.shape):
         raise CheckFailed(f"observed has shape {observed.shape}, but claimed {claimed.shape}")
     return observed, np.broadcast_to(claimed, observed.shape)

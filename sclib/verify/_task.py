@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._failure import CheckFailed
-from ._numeric import ROUND_OFF, as_numbers
+from ._numeric import ROUND_OFF, real_numbers
 
 Answer = Callable[..., Any]
 
 _NO_RESULT = "The function returns None."
+_MOST_ENTRIES_SHOWN = 6
 
 
 class _Unwritten(Exception):
@@ -36,24 +37,33 @@ class _Case:
             return result
 
         try:
-            found = as_numbers("The result", self.call(on_copies))
+            found = real_numbers("The result", self.call(on_copies))
         except _Unwritten:
             return _NO_RESULT
         except CheckFailed as error:
             return f"{error}."
         except Exception as error:
             return f"It raised {type(error).__name__}: {error}"
+        return self._difference(found)
+
+    def _difference(self, found: NDArray) -> str | None:
         if found.shape != self.expected.shape:
             return f"Expected the shape {self.expected.shape}, but got {found.shape}."
-        allowed = self.tolerance * np.abs(self.expected).max() + ROUND_OFF
-        if np.abs(found - self.expected).max() > allowed:
+        largest = np.abs(self.expected).max(where=np.isfinite(self.expected), initial=0)
+        close = np.isclose(found, self.expected, rtol=0, atol=self.tolerance * largest + ROUND_OFF)
+        if close.all():
+            return None
+        if found.size <= _MOST_ENTRIES_SHOWN:
             return f"Expected {_short(self.expected)}, but got {_short(found)}."
-        return None
+        first = tuple(np.argwhere(~close)[0].tolist())
+        return (
+            f"Entry {list(first)} should be {self.expected[first]:.9g}, but is {found[first]:.9g}."
+        )
 
 
 def _short(values: NDArray) -> str:
     formatter: Any = {"float_kind": "{:.9g}".format}
-    return " ".join(np.array2string(values, threshold=12, edgeitems=2, formatter=formatter).split())
+    return " ".join(np.array2string(values, formatter=formatter).split())
 
 
 class Task:
@@ -85,13 +95,16 @@ class Task:
         """Add a case: given the student's function, ``call`` must return ``expected``.
 
         ``text`` is shown if it does not, so it can be a hint. An entry may be off by
-        ``tolerance`` times the largest expected entry, plus 1e-9.
+        ``tolerance`` times the largest finite expected entry, plus 1e-9.
         """
         if not callable(call):
             raise ValueError(f"call is {call!r}; pass a function, such as lambda f: f(2)")
         if not 0 <= tolerance < 1:
             raise ValueError(f"tolerance is {tolerance!r}; pass a number in [0, 1)")
-        self._cases.append(_Case(text, call, as_numbers("expected", expected).copy(), tolerance))
+        numbers = real_numbers("expected", expected).copy()
+        if np.isnan(numbers).any():
+            raise ValueError("expected contains NaN, which no answer could match; pass numbers")
+        self._cases.append(_Case(text, call, numbers, tolerance))
 
     def mark(self, answer: Answer) -> None:
         """Print which cases ``answer`` fails. A wrong or crashing answer raises nothing."""

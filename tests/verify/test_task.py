@@ -22,7 +22,7 @@ def task():
         (lambda x: None, "Not written yet"),
         (lambda x: x if x[0] > 0 else None, "Negative. The function returns None."),
         (lambda x: np.abs(x)[None], "Expected the shape (2,), but got (1, 2)."),
-        (lambda x: x * np.nan, "contains NaN"),
+        (lambda x: x * np.nan, "but got [nan nan]"),
         (lambda x: "two", "not an array of real numbers"),
         (lambda x: x[5], "It raised IndexError"),
         (lambda: 1, "It raised TypeError"),
@@ -59,10 +59,25 @@ def test_whole_numbers_can_be_required_exactly(capsys):
     assert "Expected 4379103, but got 4379102." in capsys.readouterr().out
 
 
+def test_infinity_can_be_the_answer_and_loosens_nothing(capsys):
+    task = Task()
+    task.expect("Both.", lambda f: f(), [np.inf, 1])
+    task.confirm(lambda: [np.inf, 1], mistake=lambda: [np.inf, 2])
+    task.mark(lambda: [1e300, 1])
+    assert "Expected [inf 1], but got [1e+300 1]." in capsys.readouterr().out
+
+
+def test_of_a_large_array_the_first_wrong_entry_is_shown(capsys):
+    task = Task()
+    task.expect("A matrix.", lambda f: f(), np.eye(3))
+    task.mark(lambda: np.diag([1, 1, 5]))
+    assert "Entry [2, 2] should be 1, but is 5." in capsys.readouterr().out
+
+
 def test_a_task_that_checks_nothing_is_refused(task):
     with pytest.raises(CheckFailed, match="no cases"):
         Task().mark(abs)
-    with pytest.raises(CheckFailed, match="NaN"):
+    with pytest.raises(ValueError, match="NaN"):
         task.expect("", lambda f: f(1), np.nan)
     with pytest.raises(ValueError, match="call is 3"):
         task.expect("", 3, 3)
