@@ -4,36 +4,77 @@ A matrix product rounds differently on different numbers of threads, and a long 
 amplifies the difference. Our matrices are too small to gain much from more.
 """
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 import scipy.linalg  # noqa: F401  (loads the BLAS that Numba calls, so that it is found)
 from threadpoolctl import ThreadpoolController
 
-_controller = cache(ThreadpoolController)
 _lock = threading.Lock()
-_limit = ExitStack()
-_users = 0
+#: For each thread inside `one_blas_thread`, the libraries to restore and their former settings.
+_owed: dict[int, dict[Any, int]] = {}
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit is process-wide, so the first user sets it and the last restores it."""
-    global _users
-    with _lock:
-        if _users == 0:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _users += 1
+    """Some libraries have one setting for the process, and others one for each thread."""
+    user = threading.get_ident()
+    if user in _owed:  # an inner call has nothing to undo, so Ctrl-C cannot catch it halfway
+        yield
+        return
     try:
+        with _lock:
+            settings = {blas: blas.get_num_threads() or 1 for blas in _libraries()}
+            _owed[user] = {blas: count for blas, count in settings.items() if count > 1}
+            for blas in _owed[user]:
+                _set(blas, 1)
         yield
     finally:
         with _lock:
-            _users -= 1
-            if _users == 0:
-                _limit.close()
+            _restore(user)
+
+
+@cache
+def _libraries() -> list[Any]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+def _set(blas: Any, count: int) -> None:
+    # threadpoolctl 3.8 ignores all threads but the first that set OpenBLAS, until told to forget.
+    forget_owner = getattr(blas, "clear_controlling_thread", lambda force: None)
+    forget_owner(force=True)
+    blas.set_num_threads(count)
+    forget_owner(force=True)
+
+
+def _restore(user: int) -> None:
+    for blas, count in _owed.pop(user, {}).items():
+        if _owed and _limits_every_thread(blas):
+            next(iter(_owed.values()))[blas] = count  # the last user to leave will do it
+        else:
+            _set(blas, count)
+
+
+def _limits_every_thread(blas: Any) -> bool:
+    with ThreadPoolExecutor(1) as fresh:
+        return fresh.submit(blas.get_num_threads).result() == 1
+
+
+def _forget_other_threads() -> None:
+    """A forked child has none of them, so they would never free the lock or lift the limit."""
+    global _lock
+    _lock = threading.Lock()
+    for user in _owed.keys() - {threading.get_ident()}:
+        _restore(user)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_other_threads)
 
 
 def share_out(job: Callable[[int], None], indices: range, threads: int) -> None:
@@ -46,8 +87,9 @@ def share_out(job: Callable[[int], None], indices: range, threads: int) -> None:
 
     def work() -> None:
         try:
-            for index in iter(take, None):
-                job(index)
+            with one_blas_thread():
+                for index in iter(take, None):
+                    job(index)
         finally:
             stop.set()
 

@@ -17,12 +17,10 @@ from numpy.typing import ArrayLike
 from . import _validate as check
 from ._threads import one_blas_thread
 from ._validate import Array
-from .models._blocks import blocks
 from .models._protocol import Model, checked_labels, require_model
 
 __all__ = ["RiskInterval", "UniformBound", "held_out", "uniform"]
 
-_ROUND_OFF = 1e-6  # relative; rows that were normalised in float32 meet it
 _SHARE_FOR_COVARIANCE = 0.25
 
 
@@ -125,7 +123,7 @@ def held_out(
     losses, n = model.losses(w, signals, y=labels), len(signals)
     parts = {f"w[{i}]": part for i, part in enumerate(w)} if check.depth(w) == 3 else {"w": w}
     for name, part in parts.items():
-        _require_within(name, check.matrix(name, part), 1, "pass rows of length one")
+        check.within(name, check.matrix(name, part), 1, "pass rows of length one")
     b, t = model.bounds()["best"].trivial, math.log(3 / delta)
     shares = np.clip(losses / b, 0, 1)  # round-off in a length may have pushed one past the range
     mean, margin = float(shares.mean()), 1.0
@@ -147,10 +145,10 @@ def _largest_moment(signals: Array, radius: float) -> float:
     """Return the largest eigenvalue of the mean of x x^T, in units of the radius."""
     n, p = signals.shape
     if n < p:
-        scaled = np.divide(signals, radius, dtype=np.float64)
+        scaled = check.matrix("X", signals) / radius
         return float(np.linalg.eigvalsh(scaled @ scaled.T)[-1] / n)
     total = np.zeros((p, p))
-    for _, block in blocks(signals):
+    for _, block in check.blocks(signals):
         scaled = block / radius
         total += scaled.T @ scaled
     return float(np.linalg.eigvalsh(total)[-1] / n)
@@ -164,17 +162,5 @@ def _sample(model: Any, X: ArrayLike, y: ArrayLike | None) -> tuple[Array, Array
         if rows is not None:
             radius = check.concrete(limit, getattr(model, limit))
             remedy = f"rescale {name}, or declare a {limit} that holds for the whole law"
-            _require_within(name, rows, radius, remedy)
+            check.within(name, rows, radius, remedy)
     return signals, labels
-
-
-def _require_within(name: str, rows: Array, limit: float, remedy: str) -> None:
-    for place, block in blocks(rows):
-        with np.errstate(over="ignore"):
-            lengths = np.linalg.norm(block / limit, axis=1)
-        if lengths.max() > 1 + _ROUND_OFF:
-            row = int(lengths.argmax())
-            raise ValueError(
-                f"row {place.start + row} of {name} has length {math.hypot(*block[row]):.7g}, "
-                f"above {limit:.7g}: {remedy}."
-            )

@@ -16,6 +16,7 @@ __all__ = ["cosparse_signals", "image_patches"]
 _LUMA = np.array([0.2126, 0.7152, 0.0722])  # ITU-R BT.709
 _FLAT = 1e-12  # contrast this small, relative to a patch's brightness, is round-off
 _SIGNALS_PER_BLOCK = 512
+_IN_PIECES = "draw them in pieces, into a memory-mapped file"
 
 
 def image_patches(
@@ -50,9 +51,10 @@ def image_patches(
     array([[-0.5,  0.5, -0.5,  0.5],
            [-0.5,  0.5, -0.5,  0.5]])
     """
-    sides = size if isinstance(size, list | tuple) and size else (size, size)
-    shape = tuple(check.count("size", side) for side in sides)
+    sides = size if check.depth(size) else (size, size)
+    shape = check.counts("size", sides, "pass the side of a patch, or a length for each axis")
     n, generator = check.count("n", n), check.generator("rng", rng)
+    check.fits_in_memory(f"Drawing n={n:,} patches", n * (2 * math.prod(shape) + 8), _IN_PIECES)
     windows = [sliding_window_view(image, shape) for image in _grey_images(images, shape)]
 
     grids = [window.shape[: len(shape)] for window in windows]
@@ -84,7 +86,7 @@ def _grey_images(images: Iterable[ArrayLike], shape: tuple[int, ...]) -> list[Ar
     for index, raw in enumerate(images):
         image = check.array(f"images[{index}]", raw)
         if _is_colour(image, shape):
-            image = image[..., :3] @ _LUMA
+            image = np.ascontiguousarray(image)[..., :3] @ _LUMA
         if image.ndim != len(shape) or np.less(image.shape, shape).any():
             raise ValueError(
                 f"images[{index}] has shape {np.shape(raw)}, which holds no patch of size={shape}: "
@@ -135,6 +137,8 @@ def cosparse_signals(
     if cosparsity > min(d, p - 1):
         remedy = f"an operator of shape {rows.shape} allows at most {min(d, p - 1)}"
         raise check.refuse("cosparsity", cosparsity, remedy)
+    request = f"Drawing n={n:,} signals from an operator of {d:,} rows"
+    check.fits_in_memory(request, n * p + d * d, _IN_PIECES)
 
     # Normal draws take most of the time, and this is NumPy's fastest source of bits.
     generator = np.random.Generator(np.random.SFC64(generator.integers(2**63, size=4)))

@@ -2,11 +2,19 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from threadpoolctl import ThreadpoolController
 
 
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def blas_threads():
+    """Read how many threads the BLAS libraries may use."""
+    pools = ThreadpoolController().select(user_api="blas")
+    return lambda: {pool["num_threads"] for pool in pools.info()}
 
 
 @pytest.fixture

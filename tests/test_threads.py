@@ -1,34 +1,105 @@
+import operator
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_limits
 
+from sclib import _threads, certify
 from sclib._threads import one_blas_thread, share_out
-from sclib.estimators import AnalysisOperatorLearner
+from sclib.estimators import AnalysisOperatorLearner, DictionaryLearner, TaskDrivenRegressor
+from sclib.manifolds import Oblique, Stiefel
+from sclib.models import PCA, Analysis, Dictionary, Supervised
+from sclib.penalties import L1, ElasticNet
+from sclib.recovery import distance
 
 
-def blas_threads():
-    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+class BlasWithASettingForEachThread(threading.local):
+    """MKL is like this, and so is OpenBLAS on OpenMP."""
+
+    count = 2
+
+    def get_num_threads(self):
+        return self.count
+
+    def set_num_threads(self, count):
+        self.count = count
 
 
-def test_overlapping_users_restore_the_setting():
-    first, second = one_blas_thread(), one_blas_thread()
+@pytest.fixture(params=["installed", "a setting for each thread"])
+def setting(request, blas_threads, monkeypatch):
+    """Let BLAS use two threads, and return a function that reads its setting."""
+    if request.param != "installed":
+        blas = BlasWithASettingForEachThread()
+        monkeypatch.setattr(_threads, "_libraries", lambda: [blas])
     with threadpool_limits(2):
-        before = blas_threads()
-        first.__enter__()
-        second.__enter__()
-        first.__exit__(None, None, None)
-        assert blas_threads() == {1}
-        second.__exit__(None, None, None)
-        assert blas_threads() == before
+        yield blas_threads if request.param == "installed" else lambda: {blas.count}
 
 
-def test_a_fit_does_not_depend_on_the_number_of_threads(rng):
-    X, fits = rng.standard_normal((600, 49)) / 7, []
+@pytest.mark.parametrize("first", [0, 1])
+def test_overlapping_users_keep_the_limit_and_restore_the_setting(setting, first):
+    with ThreadPoolExecutor(1) as other_thread:
+        threads = [operator.call, lambda *call: other_thread.submit(*call).result()]
+        early, late = threads[first], threads[1 - first]
+        before, users = setting(), [one_blas_thread(), one_blas_thread()]
+        early(users[0].__enter__)
+        early(one_blas_thread()(setting))  # an inner call
+        assert early(setting) == {1}
+        late(users[1].__enter__)
+        early(users[0].__exit__, None, None, None)
+        assert late(setting) == {1}
+        late(users[1].__exit__, None, None, None)
+        assert early(setting) == late(setting) == before
+
+
+def test_each_thread_of_a_pool_has_one_blas_thread(setting):
+    seen, both = [], threading.Barrier(2)
+    share_out(lambda _: (both.wait(), seen.append(setting())), range(2), threads=2)
+    assert seen == [{1}, {1}]
+
+
+def fit_and_apply(learner, X):
+    learner.set_params(max_iter=5, tol=0, batch_size=600, random_state=0).fit(X, X[:, :3])
+    return [learner.components_, learner.transform(X), learner.score(X, X[:, :3])]
+
+
+def on_a_model(model, X):
+    w, y = model.manifold.random(0), X[:, :3] if isinstance(model, Supervised) else None
+    value, gradient = model.loss_and_gradient(w, X, y=y)
+    risk, certificate = certify.held_out(model, w, X, y=y), certify.uniform(model, X, y=y)
+    return [value, np.concatenate(gradient, axis=None), risk.high, certificate.value]
+
+
+def on_a_manifold(manifold, X):
+    w, vector = manifold.random(0), np.resize(X, manifold.shape)
+    moves = manifold.tangent(w, vector), manifold.geodesic(w, vector, 1)
+    return [w, *moves, manifold.squared_length(vector), distance(w, vector)]
+
+
+# All are large enough for BLAS to share the work out, if it is allowed to.
+@pytest.mark.parametrize(
+    ("run", "subject"),
+    [
+        (fit_and_apply, AnalysisOperatorLearner([(64, 49)])),
+        (fit_and_apply, DictionaryLearner(70, weight=0.3)),
+        (fit_and_apply, TaskDrivenRegressor(70, weight=0.3)),
+        (on_a_model, PCA(49, 30)),
+        (on_a_model, Analysis([(64, 49)])),
+        (on_a_model, Dictionary(49, 70, L1(0.3))),
+        (on_a_model, Supervised(49, 70, 3, ElasticNet(0.3, 0.1), 1)),
+        (on_a_manifold, Oblique(301, 203)),
+        (on_a_manifold, Stiefel(301, 203)),
+    ],
+)
+def test_no_result_depends_on_the_number_of_threads(run, subject, rng):
+    X, results = Oblique(p=49, d=12_345).random(rng), []
     for threads in (1, 2):
         with threadpool_limits(threads):
-            learner = AnalysisOperatorLearner([(64, 49)], max_iter=10, tol=0, random_state=0)
-            fits.append(learner.fit(X).components_)
-    assert_array_equal(*fits)
+            results.append(run(subject, X))
+    for alone, shared in zip(*results, strict=True):
+        assert_array_equal(alone, shared)
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ._compile import kernel
 from ._lanes import LINE, load, repeat, store
 from ._modes import overlap
+from .gather import shuffle_on
 
 _DEPENDENT = 1e-22  # a squared sine this small means the row lies in the span of the others
 _DELICATE = 1e-3  # and one this small costs the Gram matrix too many digits
@@ -79,9 +80,8 @@ def choose(d: int, uniforms: NDArray) -> NDArray:
     """Turn each row of uniform numbers into as many distinct rows of d, by a partial shuffle."""
     chosen, order = np.empty(uniforms.shape, np.uint32), np.arange(d)
     for i in range(len(uniforms)):
+        shuffle_on(order, 0, uniforms[i])
         for here in range(uniforms.shape[1]):
-            there = here + int(uniforms[i, here] * (d - here))
-            order[here], order[there] = order[there], order[here]
             chosen[i, here] = order[here]
     return chosen
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from .. import _validate as check
 from .. import symbols
 from .._validate import Array, Scalar
-from ..manifolds import NORMS
+from ..manifolds import NORMS, Cover, Manifold
 
 LARGEST_SAMPLE = 10**300
 
@@ -39,6 +39,17 @@ class Lipschitz:
         constant = check.exact_positive("constant", self.constant)
         object.__setattr__(self, "constant", constant)
         check.one_of("norm", self.norm, NORMS)
+
+
+def require_pair(lipschitz: Lipschitz, manifold: Manifold, method: str) -> None:
+    check.offers("lipschitz", lipschitz, ["constant", "norm"], 'pass a Lipschitz(constant, "row")')
+    check.offers("manifold", manifold, [method], "pass one of sclib.manifolds, like Oblique(p, d)")
+
+
+def cover_for(lipschitz: Lipschitz, manifold: Manifold) -> Cover:
+    """Return the manifold's cover in the norm of the constant."""
+    require_pair(lipschitz, manifold, "cover")
+    return manifold.cover(lipschitz.norm)
 
 
 @lru_cache(maxsize=512)
@@ -104,6 +115,7 @@ class Bound:
         *,
         side_conditions: Sequence[sp.Expr] = (),
     ) -> None:
+        check.offers("terms", terms, ["items"], "pass a dict of SymPy expressions")
         self._name = name
         self._terms = {key: sp.sympify(term) for key, term in terms.items()}
         self._falls_from = check.count("falls_from", falls_from)

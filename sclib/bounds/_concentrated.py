@@ -6,7 +6,7 @@ from .. import _validate as check
 from .._validate import Scalar
 from ..manifolds import Manifold
 from ..symbols import delta, n, u
-from ._bound import Bound, Lipschitz
+from ._bound import Bound, Lipschitz, cover_for
 
 _FEWEST_SIGNALS = 5
 
@@ -53,7 +53,7 @@ def _refined(
     trivial: sp.Expr,
 ) -> Bound:
     """One gap exceeds c tau with probability at most 2 exp(-n tau^2), for tau up to ``reach``."""
-    cover = manifold.cover(lipschitz.norm)
+    cover = cover_for(lipschitz, manifold)
     # As a sum of logarithms, because L itself can be too large for a float.
     logarithm = sp.expand_log(sp.log(2 * lipschitz.constant * cover.C / c))
     beta = cover.h * sp.Max(logarithm, 1)

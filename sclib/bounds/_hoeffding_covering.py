@@ -6,7 +6,7 @@ from .. import _validate as check
 from .._validate import Scalar
 from ..manifolds import Manifold
 from ..symbols import n, u
-from ._bound import Bound, Lipschitz
+from ._bound import Bound, Lipschitz, cover_for
 from ._deviations import hoeffding
 
 
@@ -28,7 +28,7 @@ def hc(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
     """
     b = check.exact_positive("b", b)
     eps = 1 / sp.sqrt(n)
-    log_size = manifold.cover(lipschitz.norm).log_size(eps)
+    log_size = cover_for(lipschitz, manifold).log_size(eps)
     terms = {
         "net": hoeffding(b, log_size + u),
         "discretisation": 2 * lipschitz.constant * eps,
@@ -51,7 +51,7 @@ def hc_beta(b: Scalar, lipschitz: Lipschitz, manifold: Manifold) -> Bound:
     0.134
     """
     b = check.exact_positive("b", b)
-    cover = manifold.cover(lipschitz.norm)
+    cover = cover_for(lipschitz, manifold)
     if cover.C != 3:
         raise check.refuse("lipschitz", lipschitz, f"its cover has C = {cover.C}, not 3; use hc")
     beta = cover.h * sp.Max(sp.log(6 * lipschitz.constant / b), 1)

@@ -6,7 +6,7 @@ from .. import _validate as check
 from .._validate import Scalar
 from ..manifolds import Manifold
 from ..symbols import n, u
-from ._bound import Bound, Lipschitz
+from ._bound import Bound, Lipschitz, require_pair
 from ._deviations import hoeffding
 
 
@@ -23,6 +23,7 @@ def gaussian_complexity(lipschitz: Lipschitz, manifold: Manifold) -> sp.Expr:
     >>> gaussian_complexity(Lipschitz(2, "frobenius"), Oblique(p=9, d=5))  # 2 * 5 * sqrt(9)
     30/sqrt(n)
     """
+    require_pair(lipschitz, manifold, "gaussian_width")
     return lipschitz.constant * manifold.gaussian_width() / sp.sqrt(n)
 
 

@@ -42,8 +42,8 @@ def _add_bound(commands: Any) -> None:
         one = models.add_parser(name, help=about, description=about, epilog=epilog, **keywords)
         _add_question(one)
         sized = name != "analysis"
-        one.add_argument("--p", type=int, required=sized, help="length of a signal")
-        one.add_argument("--d", type=int, required=sized, help=f"number of {rows}")
+        one.add_argument("--p", type=number, required=sized, help="length of a signal")
+        one.add_argument("--d", type=number, required=sized, help=f"number of {rows}")
         _number(one, "--radius", 1.0, "bound on the length of a signal")
         return one
 

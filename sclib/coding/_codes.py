@@ -1,6 +1,5 @@
 """What every coder returns, and how it goes through the signals."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,9 +9,9 @@ from .. import _validate as check
 from .._threads import share_out
 from .._validate import Array
 
-# Small enough to stay in the cache and let Ctrl-C through. It must not depend on the number of
-# threads, because a matrix product rounds differently on blocks of different sizes.
-_SIGNALS_PER_BLOCK = 128
+# A block is small enough to stay in the cache and let Ctrl-C through. It must not depend on the
+# number of threads, because a matrix product rounds differently on blocks of different sizes.
+_FEWEST_SIGNALS, _MOST_SIGNALS, _PRODUCTS_PER_BLOCK = 4, 128, 2**29
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +46,27 @@ class Codes:
 BlockCoder = Callable[[Array, Array, Array, Array], None]
 
 
-def refuse_overflow(square: float) -> None:
-    if not math.isfinite(square):
-        raise ValueError("The squares of the signals or atoms overflow float64: scale them down.")
+def require_room(n: int, d: int, *, gram: bool) -> None:
+    request = f"Coding {n:,} signals in the {d:,} atoms of D"
+    check.fits_in_memory(request, n * d + gram * d * d, "code X in pieces, or use fewer atoms")
 
 
 def code_in_blocks(
-    coder: BlockCoder, signals: Array, d: int, n_jobs: int | None, *, certified: bool
+    coder: BlockCoder, signals: Array, d: int, most_atoms: int, threads: int, *, certified: bool
 ) -> Codes:
-    """Hand ``coder`` each block in float64, so that the whole sample is never converted."""
-    n = len(signals)
+    """Hand ``coder`` each block in float64, so that the whole sample is never converted.
+
+    ``most_atoms`` is the most that one code can use, which decides the work.
+    """
+    n, products = len(signals), max(d, signals.shape[1]) * most_atoms**2
+    size = min(max(_PRODUCTS_PER_BLOCK // products, _FEWEST_SIGNALS), _MOST_SIGNALS)
     values, cost, gap = np.zeros((n, d)), np.empty(n), np.empty(n if certified else 0)
 
     def code_block(first: int) -> None:
-        rows = slice(first, first + _SIGNALS_PER_BLOCK)
+        rows = slice(first, first + size)
         block = np.array(signals[rows], dtype=np.float64, order="C")
         coder(block, values[rows], cost[rows], gap[rows])
 
-    share_out(code_block, range(0, n, _SIGNALS_PER_BLOCK), check.threads("n_jobs", n_jobs))
-    refuse_overflow(cost.max())
+    share_out(code_block, range(0, n, size), threads)
+    check.no_overflow("X or D", cost.max())
     return Codes(values, cost, gap if certified else None)

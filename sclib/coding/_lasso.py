@@ -9,7 +9,8 @@ from .. import _validate as check
 from .._kernels import lasso as kernels
 from .._threads import one_blas_thread
 from .._validate import Array
-from ._codes import Codes, code_in_blocks
+from ._codes import Codes, code_in_blocks, require_room
+from ._least_squares import LeastSquares
 
 _TRUSTED_GAP = 1e-11  # relative to the cost; beyond it, a signal is coded again by QR
 _SUSPECT_GAP = 1e-3  # and if this much is left after that, we warn
@@ -33,7 +34,9 @@ def lasso(
     D : (d, p) array
         One atom in each row. Atoms may have any length, and may repeat or depend on each other.
     weight : float
-        Above 0.
+        0 or above. At 0 the problem is least squares, or ridge regression, and is solved by a
+        singular value decomposition. Dependent atoms then share the code, as they do under a
+        pseudoinverse of the normalised atoms.
     ridge : float
         0 or above. At 0 the problem is the lasso, and otherwise the elastic net.
     n_jobs : int, optional
@@ -54,11 +57,17 @@ def lasso(
     """
     atoms = check.matrix("D", D)
     signals = check.signals("X", X, atoms.shape[1])
-    weight, ridge = check.positive("weight", weight), check.nonnegative("ridge", ridge)
+    weight, ridge = check.nonnegative("weight", weight), check.nonnegative("ridge", ridge)
+    threads, d = check.threads("n_jobs", n_jobs), len(atoms)
+    require_room(len(signals), d, gram=weight > 0 and ridge > 0)
 
     with one_blas_thread():
-        coder = _Coder(atoms, weight, ridge)
-        codes = code_in_blocks(coder, signals, len(atoms), n_jobs, certified=True)
+        if weight == 0:
+            return code_in_blocks(
+                LeastSquares(atoms, ridge), signals, d, 1, threads, certified=True
+            )
+        coder, most = _Coder(atoms, weight, ridge), d if ridge > 0 else min(atoms.shape)
+        codes = code_in_blocks(coder, signals, d, most, threads, certified=True)
     if coder.in_doubt:
         warnings.warn(
             "Round-off kept the lasso from certifying some codes: duality_gap says how far from "

@@ -13,6 +13,7 @@ from ._codes import Codes
 from ._omp import omp
 
 _MOST_SUPPORTS = 1024
+_PRODUCTS_PER_CALL = 2**20  # in one Newton step for each signal; between calls, Ctrl-C gets through
 
 
 def convex_power(signals: Array, atoms: Array, weight: float, p: float, q: float) -> Codes:
@@ -67,8 +68,11 @@ def _descend(
     signals: Array, atoms: Array, weight: float, p: float, q: float, start: Array | None
 ) -> tuple[Array, Array]:
     values = np.zeros((len(signals), len(atoms))) if start is None else start
-    cost = np.empty(len(signals))
-    kernels.descend(signals, atoms, atoms @ atoms.T, weight, p, q, start is None, values, cost)
+    cost, settings = np.empty(len(signals)), (atoms, atoms @ atoms.T, weight, p, q, start is None)
+    step = max(_PRODUCTS_PER_CALL // len(atoms) ** 3, 1)
+    for first in range(0, len(signals), step):
+        rows = slice(first, first + step)
+        kernels.descend(signals[rows], *settings, values[rows], cost[rows])
     return values, cost
 
 

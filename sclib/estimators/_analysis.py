@@ -5,27 +5,26 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
-from tqdm import tqdm
 
 from .. import _validate as check
 from .._threads import one_blas_thread
 from .._validate import Array, Seed
 from ..manifolds._unchecked import UncheckedOblique
 from ..models import Analysis
-from ..models._analysis_cost import StackedCost, batch_of, stacked, unstacked
+from ..models._analysis_cost import StackedCost, batch_of, stacked, unstacked, workspace_floats
 from ..optim import AveragedArmijo, Result, RunningMeanStop, geometric_sgd
 from ._batches import shuffled_rows
 from ._exchange import Exchange
-from ._learner import Learner
+from ._learner import Learner, typical_length
 
 _SOLVERS = ("auto", "exchange", "averaged_armijo")
+_UNHEARD = 0.01  # below this nu |x|^2, the loss is a faint quadratic that favours no sparsity
 
 
 class AnalysisOperatorLearner(Learner):
@@ -34,7 +33,8 @@ class AnalysisOperatorLearner(Learner):
     The cost is the mean of ``sum_j log(1 + nu (W x)_j^2)`` over the signals, plus a rank and a
     coherence regulariser on each factor of W. The defaults suit signals of length about one,
     such as those of ``sclib.datasets``. Data of dtype float32 are learned in float32, which is
-    nearly twice as fast.
+    nearly twice as fast, and all others in float64. The data are not copied. A fit that could not
+    fit in the machine's memory is refused at once.
 
     Parameters
     ----------
@@ -102,8 +102,6 @@ class AnalysisOperatorLearner(Learner):
     ((2000, 4), Analysis(shapes=((4, 4),), nu=500.0, radius=1.0))
     """
 
-    _dtypes = (np.float64, np.float32)
-
     def __init__(
         self,
         shapes: Sequence[tuple[int, int]] | None = None,
@@ -137,7 +135,7 @@ class AnalysisOperatorLearner(Learner):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn the operator from the rows of X. ``y`` is ignored."""
-        signals = self._training_data(X)
+        signals = self._signals(X)
         model = self._describe(signals.shape[1])
         with one_blas_thread():
             result = self._descend(model, signals)
@@ -148,7 +146,14 @@ class AnalysisOperatorLearner(Learner):
         self.components_ = reduce(np.kron, result.w).copy()
         self.history_ = result.history
         self.n_iter_ = len(result.history["cost"])
-        if not result.history["step"].any():
+        typical = typical_length(signals)
+        if model.nu * typical * typical < _UNHEARD:
+            message = (
+                f"With nu={model.nu:g} beside signals of length about {typical:.3g}, every "
+                "response counts as zero: raise nu, or scale the signals up."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        elif not result.history["step"].any():
             message = "No line search succeeded, so the start was returned: lower step_size."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         elif self.tol > 0 and result.reason != "converged":
@@ -158,7 +163,15 @@ class AnalysisOperatorLearner(Learner):
     def transform(self, X: ArrayLike) -> Array:
         """Return the (n, d) responses of the filters to the rows of X."""
         signals = self._like_training_data(X)
-        return signals @ self.components_.T.astype(signals.dtype, copy=False)
+        (n, _), d, dtype = signals.shape, len(self.components_), check.precision(signals)
+        request = f"Applying {d:,} filters to {n:,} signals"
+        check.fits_in_memory(request, n * d * np.dtype(dtype).itemsize // 8, "pass X in pieces")
+        responses: Array = np.empty((n, d), dtype)
+        columns: Array = self.components_.T.astype(dtype, copy=False)
+        with one_blas_thread():
+            for rows, block in check.blocks(signals, dtype):
+                np.matmul(block, columns, out=responses[rows])
+        return responses
 
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Return minus the mean loss on X, without the regularisers. Higher is better."""
@@ -184,34 +197,28 @@ class AnalysisOperatorLearner(Learner):
         batch_size = min(check.count("batch_size", self.batch_size), len(signals))
         rng = check.generator("random_state", self.random_state)
         cost = model.training_cost(self._rank_weight(model), self.coherence_weight)
+        _require_room(model, len(signals), batch_size)
 
-        start = self._start(model, rng)
-        if not math.isfinite(cost.value(start, np.zeros((1, model.p), signals.dtype))):
+        start, dtype = self._start(model, rng), check.precision(signals)
+        if not math.isfinite(cost.value(start, np.zeros((1, model.p), dtype))):
             raise ValueError(
                 "init has a factor with parallel rows or without full column rank, where the "
                 "regularisers are infinite: perturb it, or pass init=None."
             )
 
-        w = stacked(start).astype(signals.dtype)
+        w: Array = stacked(start).astype(dtype)
         batches = map(partial(batch_of, signals), shuffled_rows(len(signals), batch_size, rng))
 
         def factors(stack: Array) -> list[Array]:
             return [factor.copy() for factor in unstacked(stack, model.shapes)]
 
-        with tqdm(total=max_iter, disable=not self.verbose, unit="batch") as progress:
-
-            def report(iteration: int, stack: Array) -> None:
-                progress.update()
-                if self.callback is not None:
-                    self.callback(iteration, factors(stack))
-
-            watch = report if self.verbose or self.callback is not None else None
+        with self._reporting(max_iter, factors) as report:
             if solver == "averaged_armijo":
                 objective, manifold = StackedCost(cost), UncheckedOblique()
-                limited = islice(batches, max_iter)
-                result = geometric_sgd(objective, manifold, w, limited, rule, stop, watch)
+                limited = (next(batches) for _ in range(max_iter))
+                result = geometric_sgd(objective, manifold, w, limited, rule, stop, report)
             else:
-                result = Exchange(cost, signals, w, rng).run(batches, max_iter, stop.tol, watch)
+                result = Exchange(cost, signals, w, rng).run(batches, max_iter, stop.tol, report)
         return replace(result, w=factors(result.w))
 
     def _rank_weight(self, model: Analysis) -> float:
@@ -229,3 +236,12 @@ class AnalysisOperatorLearner(Learner):
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _require_room(model: Analysis, n: int, batch_size: int) -> None:
+    """Count ``components_``, the solvers' copies of the factors, all pairs of rows, and a batch."""
+    pairs = sum(4 * d * d + 3 * p * p for d, p in model.shapes)
+    floats = 2 * model.d * model.p + 3 * workspace_floats(model.shapes) + pairs
+    request = f"Fitting shapes={list(model.shapes)} with batch_size={batch_size:,}"
+    remedy = "use fewer filters, shorter signals or smaller batches"
+    check.fits_in_memory(request, floats + 2 * batch_size * model.p + n, remedy)

@@ -9,17 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
-from tqdm import tqdm
 
 from .. import _validate as check
 from .._threads import one_blas_thread
 from .._validate import Array, Seed
 from ..coding import lasso
 from ..models import Dictionary
-from ..models._blocks import blocks
 from ..penalties import L1
-from ._atoms import PROBE_SIZE, draw, starting_atoms
-from ._learner import Learner
+from ._atoms import draw, starting_atoms
+from ._learner import PROBE_SIZE, Learner, typical_length
 from ._online import PATIENCE, OnlineDictionary
 
 _FIRST_CHECK = 16
@@ -40,8 +38,8 @@ class DictionaryLearner(Learner):
     n_components : int, optional
         The number of atoms. None takes it from ``init``, or else is the length of a signal.
     weight : float
-        The default suits signals of length about one, such as those of ``sclib.datasets``.
-        Scale it with the signals.
+        Above 0. The default suits signals of length about one, such as those of
+        ``sclib.datasets``. Scale it with the signals.
     init : (d, p) array, optional
         The starting atoms, which are copied and normalised. None starts from random signals,
         and so does a zero row.
@@ -112,11 +110,11 @@ class DictionaryLearner(Learner):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn a dictionary afresh from the rows of X. ``y`` is ignored."""
-        signals = self._training_data(X)
+        signals = self._signals(X)
         max_iter, tol = check.count("max_iter", self.max_iter), check.nonnegative("tol", self.tol)
         size = min(check.count("batch_size", self.batch_size), len(signals))
         rng = check.generator("random_state", self.random_state)
-        state = OnlineDictionary(starting_atoms(self.init, self.n_components, signals, rng))
+        state = self._start(signals, size, rng)
         probe = draw(signals, PROBE_SIZE, rng)
         # Progress may pause while dead atoms wait to be replaced.
         first_check = max(_FIRST_CHECK, 2 * PATIENCE * len(state.atoms) // size)
@@ -129,7 +127,7 @@ class DictionaryLearner(Learner):
                 yield draw(signals, size, rng)
                 if tol > 0 and done == next_check:
                     cost = lasso(probe, state.atoms, self.weight, n_jobs=self.n_jobs).cost.mean()
-                    saving = max(_mean_square(probe) / 2 - cost, 0)
+                    saving = max(np.vdot(probe, probe) / len(probe) / 2 - cost, 0)
                     if settled := before - cost <= tol * min(cost, saving):
                         return
                     next_check, before = 2 * done, cost
@@ -143,14 +141,11 @@ class DictionaryLearner(Learner):
 
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """Go on learning: pass once through X, in order, in mini-batches of ``batch_size``."""
-        signals, size = self._training_data(X), check.count("batch_size", self.batch_size)
+        signals, size = self._signals(X), check.count("batch_size", self.batch_size)
         first = not hasattr(self, "_state")
         if first:
             rng = check.generator("random_state", self.random_state)
-            state, past = (
-                OnlineDictionary(starting_atoms(self.init, self.n_components, signals, rng)),
-                _NO_HISTORY,
-            )
+            state, past = self._start(signals, size, rng), _NO_HISTORY
         else:
             signals = self._like_training_data(X)
             # A copy, so that an error or Ctrl-C leaves the learner as it was.
@@ -165,7 +160,7 @@ class DictionaryLearner(Learner):
             self._record_features(X)
         self._keep(state, history)
         if state.seen >= PATIENCE * len(state.atoms):
-            self._warn_of_scale(check.matrix("X", signals[:PROBE_SIZE]))
+            self._warn_of_scale(signals)
         return self
 
     def transform(self, X: ArrayLike) -> Array:
@@ -176,7 +171,7 @@ class DictionaryLearner(Learner):
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Return minus the mean loss on X. Higher is better."""
         signals, total = self._like_training_data(X), 0.0
-        for _, block in blocks(signals):
+        for _, block in check.blocks(signals):
             total += lasso(block, self.components_, self._weight, n_jobs=self.n_jobs).cost.sum()
         return -float(total / len(signals))
 
@@ -186,17 +181,20 @@ class DictionaryLearner(Learner):
         d, p = self.components_.shape
         return Dictionary(p, d, L1(self._weight), radius)
 
+    def _start(self, signals: Array, batch_size: int, rng: np.random.Generator) -> OnlineDictionary:
+        atoms = starting_atoms(self.init, self.n_components, signals, batch_size, rng)
+        return OnlineDictionary(atoms)
+
     def _learn(
         self, state: OnlineDictionary, batches: Iterable[Array], most: int, past: dict[str, Array]
     ) -> dict[str, Array]:
         """Update ``state`` on each batch, and return the history, which goes on from ``past``."""
         weight = check.positive("weight", self.weight)
         log = []
-        with one_blas_thread():
-            for batch in tqdm(batches, total=most, disable=not self.verbose, unit="batch"):
+        with one_blas_thread(), self._reporting(most, np.copy) as report:
+            for batch in batches:
                 log.append(state.update(batch, weight, self.n_jobs))
-                if self.callback is not None:
-                    self.callback(len(past["cost"]) + len(log), state.atoms.copy())
+                report(len(past["cost"]) + len(log), state.atoms)
         costs, replaced = zip(*log, strict=True)
         return {
             "cost": np.append(past["cost"], costs),
@@ -209,7 +207,7 @@ class DictionaryLearner(Learner):
         self.history_, self.n_iter_ = history, len(history["cost"])
 
     def _warn_of_scale(self, signals: Array) -> bool:
-        typical, (d, p) = np.sqrt(_mean_square(signals)), self.components_.shape
+        typical, (d, p) = typical_length(signals), self.components_.shape
         scale = f"weight={self._weight:g} beside signals of length about {typical:.3g}"
         if not self._state.gram.any():
             message = f"Every code was zero, so nothing was learned: lower {scale}."
@@ -222,7 +220,3 @@ class DictionaryLearner(Learner):
             return False
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return True
-
-
-def _mean_square(signals: Array) -> float:
-    return float(np.vdot(signals, signals)) / len(signals)

@@ -15,12 +15,11 @@ import numpy as np
 
 from .._validate import Array
 from ..manifolds import Oblique
-from ..models._analysis_cost import SIGNALS_PER_CALL, Batch, StackedCost, TrainingCost, batch_of
+from ..models._analysis_cost import Batch, StackedCost, TrainingCost, batch_of
 from ..optim import Result
 from ..optim._adam_descent import AdamDescent
 from . import _swaps
-
-Callback = Callable[[int, Array], object] | None
+from ._learner import Report
 
 # Angles in radians, as (fraction of the round, angle), interpolated geometrically.
 _FIRST_ANGLES = [(0.0, 0.25), (0.6, 0.1), (1.0, 0.002)]
@@ -30,6 +29,7 @@ _IDLE_CYCLES = 2  # through the suspects, without a gain, before the search ends
 _CREEP = 10  # times tol, the gain tolerated at max_iter: on real data small gains never cease
 _SCOUT_COHERENCE = 0.05  # spreads the scouts over more valleys
 _JUDGES, _ADVISERS = 100_000, 10_000  # signals that compare operators, and that compare rows
+_JUDGES_AT_ONCE = 4096
 
 
 class Exchange:
@@ -46,9 +46,7 @@ class Exchange:
         self._judges: Array | None = None
         self._history: dict[str, list[float]] = {"cost": [], "step": [], "round": []}
 
-    def run(
-        self, batches: Iterator[Batch], max_iter: int, tol: float, callback: Callback
-    ) -> Result:
+    def run(self, batches: Iterator[Batch], max_iter: int, tol: float, report: Report) -> Result:
         suspects = [None, _swaps.costliest, _swaps.most_repeated] if self._scouting else [None]
         rounds = 1 + max(max_iter - _FIRST_ROUND, 0) // _LATER_ROUND
         turns, patience, gains = cycle(suspects), _IDLE_CYCLES * len(suspects), []
@@ -62,15 +60,14 @@ class Exchange:
             suspect = next(turns) if number else None
             start = self.w if suspect is None else self._swapped(suspect)
             scouts = self._new_scouts() if number and not last else None
-            end = self._descend(start, scouts, _angles(knots, length), batches, callback)
+            end = self._descend(start, scouts, _angles(knots, length), batches, report)
             self._history["round"] += [number] * length
 
             if rounds == 1:
                 self.w = end
             else:
                 gains.append(self._keep_if_better(end))
-            if callback is not None:
-                callback(len(self._history["cost"]), self.w)
+            report(len(self._history["cost"]), self.w)
             allowed = tol * abs(self._least) * (_CREEP if last else 1)
             if tol > 0 and len(gains) > patience and max(gains[-patience:]) <= allowed:
                 return Result(self.w, "converged", self._arrays())
@@ -82,7 +79,7 @@ class Exchange:
         scouts: AdamDescent | None,
         angles: list[float],
         batches: Iterator[Batch],
-        callback: Callback,
+        report: Report,
     ) -> Array:
         """One round. Its last step is reported later, when the round has been judged."""
         descent = AdamDescent(self._objective, start, None if start is self.w else self.w)
@@ -91,8 +88,8 @@ class Exchange:
             self._history["cost"].append(descent.step(batch, angle))
             if scouts is not None:
                 scouts.step(batch, angle)
-            if callback is not None and step < len(angles):
-                callback(len(self._history["cost"]), descent.w)
+            if step < len(angles):
+                report(len(self._history["cost"]), descent.w)
         self._history["step"] += angles
         if scouts is not None:
             self._enlist(scouts.w)
@@ -113,8 +110,8 @@ class Exchange:
     def _keep_if_better(self, w: Array) -> float:
         """Return by how much ``w`` lowers the least cost so far, always on the same signals."""
         rows, total = self._judging_rows(), 0.0
-        for first in range(0, len(rows), SIGNALS_PER_CALL):
-            batch = batch_of(self._signals, rows[first : first + SIGNALS_PER_CALL])
+        for first in range(0, len(rows), _JUDGES_AT_ONCE):
+            batch = batch_of(self._signals, rows[first : first + _JUDGES_AT_ONCE])
             total += batch.n * self._objective.value(w, batch)
         gain = self._least - total / len(rows)
         if gain > 0:

@@ -1,46 +1,67 @@
 """What the learners share: how they read their data, and how they report."""
 
+import math
 import warnings
-from functools import partial
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import norm
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from tqdm import tqdm
 
 from .. import _validate as check
 from .._validate import Array
 
+Report = Callable[[int, Any], None]
+PROBE_SIZE = 2048  # the signals on which scale and progress are judged
 
-def _surely_finite(signals: Array) -> bool:
-    """A short fit spends much of its time on this test, and a dot product is the fastest."""
-    floats = signals.dtype in (np.float32, np.float64) and signals.flags.c_contiguous
-    with np.errstate(all="ignore"):
-        return floats and bool(np.isfinite(np.vdot(signals, signals)))
+
+def typical_length(signals: Array) -> float:
+    """The root mean square length, over evenly spaced signals."""
+    some = check.matrix("X", signals[:: -(-len(signals) // PROBE_SIZE)])
+    return float(norm(some.ravel(), check_finite=False)) / math.sqrt(len(some))
 
 
 class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    _dtypes: ClassVar[Any] = "numeric"
     components_: Array
 
-    def _training_data(self, X: ArrayLike) -> Array:
+    def _signals(self, X: ArrayLike) -> Array:
         """Record nothing yet, so that a fit that fails leaves the learner as it was."""
         check.no_mask("X", X)
-        if self.callback is not None and not callable(self.callback):
-            raise check.refuse("callback", self.callback, "pass a function of (iteration, w)")
-        read = partial(check_array, dtype=self._dtypes, estimator=self, input_name="X")
-        signals = read(X, ensure_all_finite=False)
-        return signals if _surely_finite(signals) else read(signals)
+        try:  # scikit-learn's checks of an estimator ask for its own words
+            plain = check_array(X, ensure_all_finite=False, estimator=self, input_name="X")
+        except ValueError as error:
+            remedy = "Pass a matrix of real numbers, with one signal in each row."
+            raise ValueError(f"X is not valid: {error}\n{remedy}") from None
+        return check.signals("X", plain, None)
 
     def _record_features(self, X: ArrayLike) -> None:
         validate_data(self, X, skip_check_array=True)
 
     def _like_training_data(self, X: ArrayLike) -> Array:
         check_is_fitted(self, "components_")
-        check.no_mask("X", X)
-        return validate_data(self, X, dtype=self._dtypes, reset=False)
+        signals = self._signals(X)
+        validate_data(self, X, skip_check_array=True, reset=False)
+        return signals
+
+    @contextmanager
+    def _reporting(self, total: int, copy: Callable[[Any], Any]) -> Iterator[Report]:
+        """Yield what to call after each iteration. The callback sees ``copy`` of the state."""
+        check.callback("callback", self.callback)
+        # Even a disabled bar starts a thread, which would make a later fork unsafe.
+        with tqdm(total=total, unit="batch") if self.verbose else nullcontext() as bar:
+
+            def report(iteration: int, state: Any) -> None:
+                if bar is not None:
+                    bar.update()
+                if self.callback is not None:
+                    self.callback(iteration, copy(state))
+
+            yield report
 
     def _warn_unsettled(self) -> None:
         warnings.warn(

@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
+from .. import _validate as check
 from .._validate import Array
 from ..models._analysis_cost import TrainingCost
-from ..models._blocks import blocks
 
 _SAME = 0.9  # the cosine above which an offer is only another copy of a row
 
 
 def loss_of_each_row(rows: Array, signals: Array, nu: float) -> Array:
-    totals = (np.log1p(nu * (block @ rows.T) ** 2).sum(axis=0) for _, block in blocks(signals))
+    responses = (block @ rows.T for _, block in check.blocks(signals))
+    totals = (np.log1p(nu * some**2).sum(axis=0) for some in responses)
     return sum(totals, np.zeros(len(rows))) / len(signals)
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
@@ -9,18 +10,16 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
-from tqdm import tqdm
 
 from .. import _validate as check
 from .._threads import one_blas_thread
 from .._validate import Array, Seed
 from ..coding import lasso
 from ..models import Supervised
-from ..models._blocks import blocks
 from ..penalties import ElasticNet
-from ._atoms import PROBE_SIZE, draw, draw_rows, starting_atoms
+from ._atoms import draw, draw_rows, starting_atoms
 from ._labels import Labels
-from ._learner import Learner
+from ._learner import PROBE_SIZE, Learner
 from ._online import OnlineDictionary
 from ._predictor import Predictor
 
@@ -46,7 +45,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     n_components : int, optional
         The number of atoms. None takes it from ``init``, or else is the length of a signal.
     weight : float
-        The default suits signals of length about one. Scale it with the signals.
+        Above 0. The default suits signals of length about one. Scale it with the signals.
     ridge : float
         Above 0. A larger one gives steadier and denser codes, and smaller bounds.
     scale, intercept : number or (q,) array, optional
@@ -137,7 +136,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn afresh from the rows of X and their labels y, of shape (n,) or (n, q)."""
-        signals = self._training_data(X)
+        signals = self._signals(X)
         labels = Labels(y, len(signals), self.scale, self.intercept)
         rng = check.generator("random_state", self.random_state)
         with one_blas_thread():
@@ -166,7 +165,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         """Return the predicted labels: (n, q), or (n,) if y was a vector."""
         signals = self._like_training_data(X)
         with one_blas_thread():
-            outputs = [self._codes(block) @ self.decoder_.T for _, block in blocks(signals)]
+            outputs = [self._codes(block) @ self.decoder_.T for _, block in check.blocks(signals)]
         predictions = self.scale_ * np.concatenate(outputs) + self.intercept_
         return predictions[:, 0] if self._flat else predictions
 
@@ -193,7 +192,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         """Return the first atoms, and the decoder if ``init`` has one."""
         both = check.depth(self.init) == 3 and len(self.init) == 2
         first, decoder = self.init if both else (self.init, None)
-        atoms = starting_atoms(first, self.n_components, signals, rng)
+        atoms = starting_atoms(first, self.n_components, signals, size, rng)
         if self.init is None:
             online = OnlineDictionary(atoms)
             for _ in range(_UNSUPERVISED_BATCHES):
@@ -217,7 +216,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
 
         def some(size: int) -> tuple[Array, Array]:
             rows = draw_rows(len(signals), size, rng)
-            return check.matrix("X", signals[rows]), labels.values[rows]
+            return check.matrix("X", signals[rows]), labels.take(rows)
 
         atoms, decoder = self._start(signals, batch_size, len(labels.spreads), weight, rng)
         state, probe = Predictor(atoms, labels, weight, ridge, self.n_jobs), some(PROBE_SIZE)
@@ -226,19 +225,19 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         heard = state.codes(probe[0]).any(axis=1).sum() > _FEW_CODES * probe[0].any(axis=1).sum()
         variance = probe[1].var(axis=0).sum() if labels.spreads.any() else 1
         log, next_check, before, settled = [], _FIRST_CHECK, np.inf, False
-        for done in tqdm(range(1, max_iter + 1), disable=not self.verbose, unit="batch"):
-            angle = step_size / np.sqrt(1 + done / _STEADY_STEPS)
-            log.append((state.update(*some(batch_size), angle), replaced))
-            replaced = 0
-            if self.callback is not None:
-                self.callback(done, [state.atoms.copy(), state.decoder.copy()])
-            if done == next_check:
-                cost = state.cost(*probe)
-                off_the_plateau = cost <= variance / 2 or done >= _LONGEST_PLATEAU
-                if settled := tol > 0 and off_the_plateau and before - cost <= tol * variance:
-                    break
-                next_check, before = 2 * done, cost
-                if next_check <= max_iter:  # a new atom needs time to find its use
-                    replaced = state.replace_dead(probe[0])
+        with self._reporting(max_iter, deepcopy) as report:
+            for done in range(1, max_iter + 1):
+                angle = step_size / np.sqrt(1 + done / _STEADY_STEPS)
+                log.append((state.update(*some(batch_size), angle), replaced))
+                replaced = 0
+                report(done, [state.atoms, state.decoder])
+                if done == next_check:
+                    cost = state.cost(*probe)
+                    off_the_plateau = cost <= variance / 2 or done >= _LONGEST_PLATEAU
+                    if settled := tol > 0 and off_the_plateau and before - cost <= tol * variance:
+                        break
+                    next_check, before = 2 * done, cost
+                    if next_check <= max_iter:  # a new atom needs time to find its use
+                        replaced = state.replace_dead(probe[0])
         costs, counts = map(np.array, zip(*log, strict=True))
         return state, {"cost": costs * labels.unit**2, "replaced": counts}, settled, heard

@@ -1,11 +1,15 @@
 """Nets of a finite set of points, built and not merely counted."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _validate as check
-from .._kernels.nets import furthest_first
+from .._kernels.nets import add_to_net
 from .._validate import Array
+
+_MOST_WORK = 1e11  # differences of entries: about a minute
 
 
 def greedy_net(points: ArrayLike, eps: float, norm: str = "frobenius") -> Array:
@@ -14,7 +18,8 @@ def greedy_net(points: ArrayLike, eps: float, norm: str = "frobenius") -> Array:
     The first point is chosen first, and then always the one furthest from those chosen. So the
     net for a larger radius is the beginning of the net for a smaller one. It covers the given
     points only, not a manifold that they were drawn from. The time is proportional to the number
-    of entries in ``points`` times the number of points chosen.
+    of entries in ``points`` times the number of points chosen. A request is refused at once if
+    that product could exceed 1e11, by the bound on a net's size from volumes (chapter 5).
 
     Parameters
     ----------
@@ -48,4 +53,28 @@ def greedy_net(points: ArrayLike, eps: float, norm: str = "frobenius") -> Array:
     exponent = int(np.frexp(np.abs(blocks).max())[1])
     with np.errstate(over="ignore"):
         scaled_radius = float(np.ldexp(radius, -exponent))
-    return furthest_first(np.ldexp(blocks, -exponent, order="C"), scaled_radius)
+    return _furthest_first(np.ldexp(blocks, -exponent, order="C"), scaled_radius)
+
+
+def _furthest_first(points: Array, radius: float) -> Array:
+    chosen, squared_to_net = [0], np.full(len(points), np.inf)
+    while True:
+        furthest = add_to_net(points, chosen[-1], squared_to_net)
+        reach = math.sqrt(squared_to_net[furthest])
+        if reach <= radius:
+            return np.array(chosen)
+        if len(chosen) == 1:
+            _require_affordable(points, reach / radius if radius else math.inf)
+        chosen.append(furthest)
+
+
+def _require_affordable(points: Array, spread: float) -> None:
+    """All points lie within ``spread`` radii of the first, which limits how many can be apart."""
+    m, dimension = len(points), points[0].size
+    most = math.exp(min(dimension * math.log1p(2 * spread), math.log(m)))
+    if most * points.size > _MOST_WORK:
+        raise ValueError(
+            f"A net of these {m:,} points in dimension {dimension:,} may need {most:,.0f} of them, "
+            f"which is {most * points.size:.1e} differences, and the limit is {_MOST_WORK:.0e}: "
+            "pass fewer points, or in low dimension a larger eps."
+        )

@@ -25,7 +25,8 @@ class Oblique(UnitRows):
     """Ob(p, d): d unit vectors in R^p, held as the rows of a (d, p) matrix.
 
     For ``cover`` and ``gaussian_width``, p and d may be SymPy symbols. Points of dtype float32
-    stay float32.
+    stay float32. ``tangent`` and ``geodesic`` refuse a ``w`` that is not on the manifold, and
+    ``geodesic`` ignores any part of its direction that is not tangent.
 
     Examples
     --------
@@ -46,14 +47,19 @@ class Oblique(UnitRows):
 
     def tangent(self, w: ArrayLike, vector: ArrayLike) -> Array:
         """Project ``vector`` onto the tangent space at the point ``w``."""
-        point = check.matrix("w", w, self.shape, None)
+        point = self._point(w)
         return kernels.tangent(point, check.matrix("vector", vector, self.shape, point.dtype))
 
     def geodesic(self, w: ArrayLike, direction: ArrayLike, time: float) -> Array:
         """Leave ``w`` with the tangent velocity ``direction``; return the point at ``time``."""
-        point = check.matrix("w", w, self.shape, None)
+        point, time = self._point(w), check.finite("time", time)
         velocity = check.matrix("direction", direction, self.shape, point.dtype)
-        return kernels.geodesic(point, velocity, check.finite("time", time))
+        moved = kernels.geodesic(point, kernels.tangent(point, velocity), time)
+        check.no_overflow("direction and time", moved.sum())
+        return moved
+
+    def _point(self, w: ArrayLike) -> Array:
+        return check.already_unit("w", check.matrix("w", w, self.shape, None))
 
     def cover(self, norm: str) -> Cover:
         """Return the cover with h = pd and C = 3 in the row norm, or else 3 sqrt(d)."""
@@ -90,7 +96,7 @@ class Product:
 
     def _paired(self, **points: Sequence[ArrayLike]) -> list[tuple[Any, ...]]:
         for name, point in points.items():
-            if not isinstance(point, list | tuple) or len(point) != len(self.factors):
+            if not check.depth(point) or len(point) != len(self.factors):
                 raise check.refuse(name, point, f"pass a list of {len(self.factors)} matrices")
         return list(zip(self.factors, *points.values(), strict=True))
 

@@ -26,6 +26,13 @@ class Cover:
     h: Scalar
     norm: str
 
+    def __post_init__(self) -> None:
+        check.one_of("norm", self.norm, NORMS)
+        for name, value in (("C", self.C), ("h", self.h)):
+            # SymPy cannot see that a dimension such as pd - d(d + 1)/2 is positive.
+            if not (isinstance(value, sp.Expr) and value.free_symbols):
+                object.__setattr__(self, name, check.exact_positive(name, value))
+
     def log_size(self, eps: Scalar) -> sp.Expr:
         """Return the bound on the logarithm of the covering number at radius ``eps``."""
         radius = check.exact_positive("eps", eps)

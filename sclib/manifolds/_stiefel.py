@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import expm
 
 from .. import _validate as check
+from .._threads import one_blas_thread
 from .._validate import Array
 from ._protocol import NORMS, Cover
 from ._unit_rows import UnitRows
@@ -30,7 +31,8 @@ class Stiefel(UnitRows):
 
     Lengths and geodesics are those of the Frobenius norm. Points of dtype float32 stay float32.
     For ``cover`` and ``gaussian_width``, p and d may be SymPy symbols, which are taken to
-    satisfy d <= p and p >= 2.
+    satisfy d <= p and p >= 2. ``tangent`` and ``geodesic`` refuse a ``w`` that is not on the
+    manifold, and ``geodesic`` ignores any part of its direction that is not tangent.
 
     Examples
     --------
@@ -47,25 +49,33 @@ class Stiefel(UnitRows):
         if sp.sympify(self.d - self.p).is_positive:
             raise check.refuse("d", self.d, f"at most p={self.p} vectors can be orthonormal")
 
+    @one_blas_thread()
     def normalise(self, w: ArrayLike) -> Array:
         """Return the nearest point of the manifold: ``w`` with its singular values set to one."""
         return _nearest_orthonormal("w", check.matrix("w", w, self.shape, None))
 
+    @one_blas_thread()
     def tangent(self, w: ArrayLike, vector: ArrayLike) -> Array:
         """Project ``vector`` onto the tangent space at the point ``w``."""
-        point = check.matrix("w", w, self.shape, None)
+        point = self._point(w)
         entries = check.matrix("vector", vector, self.shape, point.dtype)
         overlap = entries @ point.T
         return entries - (overlap + overlap.T) @ point / 2
 
+    @one_blas_thread()
     def geodesic(self, w: ArrayLike, direction: ArrayLike, time: float) -> Array:
         """Leave ``w`` with the tangent velocity ``direction``; return the point at ``time``."""
-        point = check.matrix("w", w, self.shape, None)
-        move = check.finite("time", time) * check.matrix("direction", direction, self.shape)
+        point, time = self._point(w), check.finite("time", time)
+        move = time * check.matrix("direction", direction, self.shape)
+        check.no_overflow("direction and time", np.vdot(move, move))
+        check.fits_in_memory(f"A geodesic with p={self.p:,}", 8 * self.p**2, "lower p")
         among_rows, in_space = point @ move.T, point.T @ move
         moved = expm((among_rows - among_rows.T) / 2) @ point @ expm(in_space - in_space.T)
         # Without this, round-off accumulates over the steps of a descent.
         return _nearest_orthonormal("w", moved).astype(point.dtype)
+
+    def _point(self, w: ArrayLike) -> Array:
+        return check.already_orthonormal("w", check.matrix("w", w, self.shape, None))
 
     def cover(self, norm: str) -> Cover:
         """Return the thesis's ``C = 3 pi e^pi``, with the dimension ``h = pd - d(d + 1)/2``.

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
 from .. import _validate as check
+from .._kernels.oblique import squared_length
 from .._validate import Array, Scalar, Seed
 
 
@@ -33,13 +33,13 @@ class UnitRows(ABC):
 
     def random(self, rng: Seed) -> Array:
         """Draw a point uniformly."""
-        shape = check.count("d", self.d), check.count("p", self.p)
-        return self.normalise(check.generator("rng", rng).standard_normal(shape))
+        d, p = check.count("d", self.d), check.count("p", self.p)
+        check.fits_in_memory(f"A point with d={d:,} and p={p:,}", 3 * d * p, "lower d or p")
+        return self.normalise(check.generator("rng", rng).standard_normal((d, p)))
 
     def squared_length(self, vector: ArrayLike) -> float:
         """Return the squared Frobenius norm of a tangent vector."""
-        entries = check.matrix("vector", vector, self.shape)
-        return float(np.vdot(entries, entries))
+        return squared_length(check.matrix("vector", vector, self.shape))
 
     def gaussian_width(self) -> sp.Expr:
         """Bound ``E sup <G, W>`` from above, for G with independent standard normal entries."""

@@ -98,9 +98,8 @@ def learning_curve(
     >>> curve.gap.shape, bool(few > 5 * many)
     ((2, 3), True)
     """
-    if isinstance(estimator, type) or not all(hasattr(estimator, a) for a in ("fit", "model")):
-        remedy = "pass a learner of sclib.estimators, such as DictionaryLearner(128)"
-        raise check.refuse("estimator", estimator, remedy)
+    remedy = "pass a learner of sclib.estimators, such as DictionaryLearner(128)"
+    check.offers("estimator", estimator, ["fit", "model"], remedy)
     signals, generator = check.signals("X", X, None), check.generator("rng", rng)
     counts, repeats = _counts(sizes, len(signals)), check.count("repeats", repeats)
     labels = _labels(estimator, y, len(signals))
@@ -122,28 +121,20 @@ def learning_curve(
 
 
 def _counts(sizes: ArrayLike, n: int) -> Array:
-    counts = check.array("sizes", sizes)
-    if counts.ndim != 1 or (counts % 1).any() or counts.min() < 1:
-        raise check.refuse("sizes", sizes, "pass a list of whole numbers of at least 1")
-    if counts.max() >= n:
+    counts = check.counts("sizes", sizes, "pass a list of whole numbers of at least 1")
+    if max(counts) >= n:
         raise check.refuse("sizes", sizes, f"X has {n} rows, and some must be left to hold out")
-    return counts.astype(int)
+    return np.array(counts)
 
 
 def _labels(estimator: Any, y: ArrayLike | None, n: int) -> Array | None:
-    if not is_regressor(estimator):
-        check.no_labels("y", y)
-        return None
-    if y is None:
-        raise check.refuse("y", y, f"this learner is supervised; pass {n} labels")
-    labels = check.array("y", y)
-    if labels.ndim not in (1, 2) or len(labels) != n:
-        raise ValueError(f"y has shape {labels.shape}: pass one label for each of {n} signals.")
-    return labels
+    if is_regressor(estimator):
+        return check.labels("y", y, n, None)
+    check.no_labels("y", y)
+    return None
 
 
 def _mean_loss(learner: Any, signals: Array, labels: Array | None = None) -> float:
     if labels is None:
         return -learner.score(signals)
-    errors = learner.predict(signals).reshape(labels.shape) - labels
-    return float(np.vdot(errors, errors) / len(errors))
+    return float(((learner.predict(signals) - labels) ** 2).sum() / len(labels))

@@ -175,9 +175,18 @@ class Analysis:
         return check.concrete("nu", self.nu)
 
     def _signals(self, X: ArrayLike) -> Array:
-        return check.matrix("X", X, (None, self.p))
+        signals = check.signals("X", X, self.p)
+        self._require_room()
+        return signals
+
+    def _require_room(self) -> None:
+        shapes = [[check.count("shapes", size) for size in shape] for shape in self.shapes]
+        request = f"An operator with shapes={list(self.shapes)}"
+        check.fits_in_memory(request, cost.workspace_floats(shapes), "use fewer filters")
 
     def _search_space(self, signals: Array, labels: None, weights: Array) -> SearchSpace:
+        self._require_room()
+
         # The loss is a sum over filters, so the best operator repeats the best single filter.
         def repeat(rows: list[Array]) -> list[Array]:
             return [np.repeat(row, d, 0) for row, (d, _) in zip(rows, self.shapes, strict=True)]

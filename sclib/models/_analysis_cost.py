@@ -14,7 +14,7 @@ from .._kernels.gather import gather
 from .._validate import Array
 
 Shapes = Sequence[tuple[int, int]]
-SIGNALS_PER_CALL = 4096
+_SIGNALS_AT_ONCE = 64  # the widest block of `gather`, in float64
 
 
 def stacked(factors: Sequence[Array]) -> Array:
@@ -44,23 +44,30 @@ class Batch(NamedTuple):
 
 def batch_of(signals: Array, rows: Array | None = None) -> Batch:
     """Lay out signals[rows], or all of them. The rows must be in range: nothing checks that."""
-    if rows is not None and not signals.flags.c_contiguous:
-        signals, rows = np.ascontiguousarray(signals[rows]), None
+    dtype = check.precision(signals)
+    if not (signals.dtype == dtype and signals.flags.c_contiguous and signals.flags.aligned):
+        signals, rows = np.array(signals if rows is None else signals[rows], dtype, order="C"), None
     if rows is None:
         rows = np.arange(len(signals))
     return Batch(gather(signals, rows), len(rows))
 
 
+def workspace_floats(shapes: Sequence[Sequence[int]]) -> int:
+    """Bound what the kernels hold: the stacked factors, and each factor's output for a block."""
+    stack = sum(d for d, _ in shapes) * max(p for _, p in shapes)
+    return 3 * stack + _SIGNALS_AT_ONCE * len(shapes) * math.prod(map(max, shapes))
+
+
 def _through(factors: list[Array], signals: Array, nu: float, weights: Array | None) -> Any:
     stack, shapes = stacked(factors), np.array([factor.shape for factor in factors])
     gradient, each = np.zeros_like(stack[:0] if weights is None else stack), np.empty(len(signals))
-    for first in range(0, len(signals), SIGNALS_PER_CALL):
-        blocks, n = batch_of(signals[first : first + SIGNALS_PER_CALL])
+    for rows, block in check.blocks(signals):
+        blocks, n = batch_of(block)
         padded = np.zeros(blocks[:, 0].shape)
         if weights is not None:
-            padded.ravel()[:n] = weights[first : first + n]
-        found = analysis.losses(stack, shapes, blocks, nu, padded, gradient)
-        each[first : first + n] = found.ravel()[:n]
+            padded.ravel()[:n] = weights[rows]
+        each[rows] = analysis.losses(stack, shapes, blocks, nu, padded, gradient).ravel()[:n]
+    check.no_overflow("X or w", each.max() + gradient.sum())
     return each, gradient
 
 
@@ -73,7 +80,7 @@ def loss_and_gradient(
 ) -> tuple[float, list[Array]]:
     each, gradient = _through(factors, signals, nu, weights)
     parts = unstacked(gradient, [factor.shape for factor in factors])
-    return float(weights @ each), [part.copy() for part in parts]
+    return float((weights * each).sum()), [part.copy() for part in parts]
 
 
 class StackedCost:

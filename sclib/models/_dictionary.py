@@ -19,7 +19,6 @@ from ..manifolds import Oblique
 from ..manifolds._shells import ShellCover
 from ..penalties import L1, ElasticNet, KSparse
 from ..penalties._codes import CodePenalty
-from ._blocks import blocks
 from ._dictionary_codes import best_codes, finds_best_codes
 from ._protocol import SearchSpace
 from ._restricted import RestrictedClass
@@ -132,6 +131,7 @@ class Dictionary:
         slope = Lipschitz(self._slope(sp.sqrt(scale)) * sp.sqrt(moment), "row")
         return hc_subgaussian(scale, slope, self.manifold)
 
+    @one_blas_thread()
     def contains(self, w: ArrayLike) -> bool:
         """Say whether the bounds apply to ``w``: it has unit rows, and meets a KSparse's kappa.
 
@@ -182,7 +182,7 @@ class Dictionary:
         return value, gradient
 
     def _coded_blocks(self, atoms: Array, signals: Array) -> Iterator[tuple[slice, Array, Codes]]:
-        for rows, block in blocks(signals):
+        for rows, block in check.blocks(signals):
             yield rows, block, best_codes(block, atoms, self.penalty)
 
     def _atoms(self, w: ArrayLike) -> Array:

@@ -2,6 +2,7 @@
 
 import warnings
 from math import comb
+from typing import assert_never
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from .. import _validate as check
 from .._validate import Array
 from ..coding import Codes, lasso, omp
 from ..coding._best_subset import best_subset
-from ..coding._codes import refuse_overflow
+from ..coding._codes import require_room
 from ..coding._power import convex_power, rugged_power
-from ..penalties import ElasticNet, KSparse, LpPower
+from ..penalties import L1, ElasticNet, KSparse, LpPower
 from ..penalties._codes import CodePenalty
 
 _MOST_SUPPORTS = 50_000
@@ -19,13 +20,16 @@ _TRUSTED_GAP = 1e-8  # relative to the cost of the zero code
 
 
 def best_codes(signals: Array, atoms: Array, penalty: CodePenalty) -> Codes:
-    refuse_overflow(max(float(np.vdot(rows, rows)) for rows in (signals, atoms)))
+    check.no_overflow("X", np.vdot(signals, signals))
+    check.no_overflow("w", np.vdot(atoms, atoms))
     if isinstance(penalty, KSparse):
         return _sparse_codes(signals, atoms, int(check.concrete("k", penalty.k)))
     if isinstance(penalty, LpPower) and penalty._numbers[1:] != (1, 1):
         return _power_codes(signals, atoms, *penalty._numbers)
-    ridge = check.concrete("ridge", penalty.ridge) if isinstance(penalty, ElasticNet) else 0.0
-    return lasso(signals, atoms, check.concrete("weight", penalty.weight), ridge=ridge)
+    if isinstance(penalty, L1 | ElasticNet | LpPower):
+        ridge = check.concrete("ridge", penalty.ridge) if isinstance(penalty, ElasticNet) else 0.0
+        return lasso(signals, atoms, check.concrete("weight", penalty.weight), ridge=ridge)
+    assert_never(penalty)
 
 
 def finds_best_codes(d: int, penalty: CodePenalty) -> bool:
@@ -49,6 +53,7 @@ def _sparse_codes(signals: Array, atoms: Array, k: int) -> Codes:
 
 
 def _power_codes(signals: Array, atoms: Array, weight: float, p: float, q: float) -> Codes:
+    require_room(len(signals), len(atoms), gram=True)
     if min(p, q) < 1:
         _warn(
             f"with p={p} and q={q} the cost is not convex, so it is the best of many local minima"

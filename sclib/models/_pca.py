@@ -13,10 +13,9 @@ from .._validate import Array, Scalar
 from ..bounds import Bound, Lipschitz, hc, hc_general, mr
 from ..bounds._best import Best, with_best
 from ..bounds._deviations import bernstein, hoeffding
-from ..coding._codes import refuse_overflow
+from ..coding._least_squares import LeastSquares
 from ..manifolds import NORMS, Stiefel
 from ..symbols import delta, n
-from ._blocks import blocks
 from ._protocol import SearchSpace
 
 _WIDEST = sp.Rational(1, 4)  # the largest variance of a variable in [0, 1]
@@ -161,19 +160,17 @@ class PCA:
 
     def _fits(self, w: ArrayLike, signals: Array) -> Iterator[tuple[slice, Array, Array, Array]]:
         """For each block, yield its rows, codes, residuals and losses."""
-        atoms, lengths = check.directions(check.matrix("w", w, (self.d, self.p)))
-        left, singular, right = np.linalg.svd(atoms, full_matrices=False)
-        spanned = singular > singular[0] * self.p * np.finfo(float).eps
-        basis, to_codes = right[spanned], (left[:, spanned] / singular[spanned]).T / lengths
-        for rows, block in blocks(signals):
-            refuse_overflow(float(np.vdot(block, block)))
-            coordinates = block @ basis.T
+        span = LeastSquares(check.matrix("w", w, (self.d, self.p)))
+        for rows, block in check.blocks(signals):
+            check.no_overflow("X", np.vdot(block, block))
+            coordinates = block @ span.basis.T
             # Subtracting squared lengths would lose a small residual beside a large mean.
-            residuals = block - coordinates @ basis
-            yield rows, coordinates @ to_codes, residuals, (residuals**2).sum(axis=1) / 2
+            residuals = block - coordinates @ span.basis
+            yield rows, coordinates @ span.to_codes, residuals, (residuals**2).sum(axis=1) / 2
 
     def _search_space(self, signals: Array, labels: None, weights: Array) -> SearchSpace:
-        refuse_overflow(float(np.vdot(signals, signals)))
+        check.no_overflow("X", np.vdot(signals, signals))
+        check.fits_in_memory(f"A covariance with p={self.p:,}", 4 * self.p**2, "lower p")
         moment = (signals.T * weights) @ signals
 
         def value_and_gradient(parts: list[Array]) -> tuple[float, list[Array]]:

@@ -51,8 +51,8 @@ class Model(Protocol):
 
 
 def require_model(model: object) -> None:
-    if isinstance(model, type) or not hasattr(model, "_search_space"):
-        raise check.refuse("model", model, "pass one of sclib.models, or a learner's .model()")
+    remedy = "pass one of sclib.models, or a learner's .model()"
+    check.offers("model", model, ["_search_space"], remedy)
 
 
 def checked_labels(model: Model, name: str, value: ArrayLike | None, n: int) -> Any:

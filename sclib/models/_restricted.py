@@ -17,7 +17,8 @@ _MOST_STEPS = 200
 
 class RestrictedClass:
     def __init__(self, d: int, k: int, kappa: float) -> None:
-        if comb(d, k) * 2 ** (k - 1) > _MOST_PATTERNS:
+        # The first test spares us a binomial coefficient with millions of digits.
+        if k > _MOST_PATTERNS.bit_length() or comb(d, k) * 2 ** (k - 1) > _MOST_PATTERNS:
             raise ValueError(
                 f"Testing the class of KSparse(k={k}) on d={d} atoms means trying every support "
                 f"and sign, and the limit is {_MOST_PATTERNS:,} of them: lower k or d."

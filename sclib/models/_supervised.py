@@ -21,7 +21,6 @@ from ..manifolds import NORMS, Oblique, Product
 from ..manifolds._shells import ShellCover
 from ..penalties import ElasticNet
 from ..symbols import n
-from ._blocks import blocks
 from ._dictionary_codes import best_codes
 from ._protocol import SearchSpace
 from ._silent import silent_atom_waker
@@ -138,8 +137,8 @@ class Supervised:
     def losses(self, w: Any, X: ArrayLike, *, y: ArrayLike | None = None) -> Array:
         """Return the loss of any [D, V] on each row of X. ``y`` is (n, q), or (n,) if q is 1."""
         with one_blas_thread():
-            errors = [errors for *_, errors in self._errors(*self._checked(w, X, y))]
-        return np.concatenate([(block**2).sum(axis=1) for block in errors])
+            blocks = self._errors(*self._checked(w, X, y))
+            return np.concatenate([(errors**2).sum(axis=1) for *_, errors in blocks])
 
     def loss_and_gradient(
         self, w: Any, X: ArrayLike, *, y: ArrayLike | None = None, weights: ArrayLike | None = None
@@ -176,13 +175,10 @@ class Supervised:
     ) -> Iterator[tuple[slice, Array, Array, Array]]:
         """For each block, yield its rows, signals, codes and errors of prediction."""
         atoms, decoder = parts
-        for rows, block in blocks(signals):
+        for rows, block in check.blocks(signals):
             codes = best_codes(block, atoms, self.penalty).values
             errors = codes @ decoder.T - labels[rows]
-            if not np.isfinite(np.vdot(errors, errors)):
-                raise ValueError(
-                    "The squared errors overflow float64: scale y and the decoder down."
-                )
+            check.no_overflow("y or the decoder", np.vdot(errors, errors))
             yield rows, block, codes, errors
 
     def _search_space(self, signals: Array, labels: Array, weights: Array) -> SearchSpace:

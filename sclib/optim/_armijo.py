@@ -1,5 +1,6 @@
 """The averaged Armijo rule: Algorithm 1 of Seibert's thesis, repaired."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -82,8 +83,12 @@ class AveragedArmijo:
         ``cost_at(size)`` is the cost after a step of that size, and ``squared_gradient`` the
         squared length of the gradient. If ``reached`` is empty, the reference is ``cost``.
         """
+        cost = check.finite("cost", cost)
+        squared_gradient = check.nonnegative("squared_gradient", squared_gradient)
         recent = reached[-self.window :]
-        reference = float(np.add.reduce(recent)) / len(recent) if len(recent) else cost
+        reference = float(np.add.reduce(recent, dtype=float)) / len(recent) if len(recent) else cost
+        if not math.isfinite(reference):
+            raise check.refuse("reached", recent, "pass finite costs")
         size = self.step_size
         for trial in range(1, self.max_shrinks + 2):
             candidate = cost_at(size)

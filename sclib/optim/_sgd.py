@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
+from .. import _validate as check
 from .._validate import Array
 from ..manifolds._protocol import Geometry
 from ._armijo import AveragedArmijo, Step
@@ -136,7 +137,17 @@ def geometric_sgd(
     >>> abs(result.w[0]).round(3)
     array([[0., 1.]])
     """
-    w = trial = manifold.normalise(start)
+    check.offers("objective", objective, ["value", "value_and_gradient"], "pass an Objective")
+    check.offers("manifold", manifold, ["normalise", "geodesic"], "pass one of sclib.manifolds")
+    check.offers("rule", rule, ["search"], "pass an AveragedArmijo()")
+    check.offers("stop", stop, ["fires"], "pass a RunningMeanStop()")
+    check.callback("callback", callback)
+    if not isinstance(batches, Iterable):
+        raise check.refuse("batches", batches, "pass a list or an iterator of batches")
+    try:
+        w = trial = manifold.normalise(start)
+    except ValueError as error:
+        raise ValueError(f"start is no point w of the manifold: {error}") from None
     log = _Log()
 
     def cost_at(size: float) -> float:

@@ -1,5 +1,6 @@
 """The stopping rule (6.12) of Seibert's thesis, with the warm-up that it needs."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -34,5 +35,7 @@ class RunningMeanStop:
         """Say whether to stop, given the running mean after each iteration so far."""
         if self.tol == 0 or len(running_means) < self.window:
             return False
-        recent = float(np.add.reduce(running_means[-self.window :])) / self.window
-        return bool(abs(running_means[-1] - recent) <= self.tol * abs(recent))
+        recent = float(np.add.reduce(running_means[-self.window :], dtype=float)) / self.window
+        if not math.isfinite(recent):
+            raise check.refuse("running_means", running_means, "pass finite costs")
+        return bool(abs(float(running_means[-1]) - recent) <= self.tol * abs(recent))

@@ -38,5 +38,8 @@ def coherence_penalty(operator: ArrayLike) -> float:
 
 
 def _weighted(operator: ArrayLike, rank_weight: float, coherence_weight: float) -> float:
-    rows = check.matrix("operator", operator)
+    rows = check.already_unit("operator", check.matrix("operator", operator))
+    if coherence_weight:
+        request = f"Comparing the {len(rows):,} rows of operator"
+        check.fits_in_memory(request, len(rows) ** 2, "pass fewer rows")
     return kernels.both(rows, np.array([rows.shape]), rank_weight, coherence_weight, rows[:0])

@@ -24,7 +24,9 @@ def filters(rows: ArrayLike, shape: tuple[int, int], *, ax: Axes | None = None) 
     >>> filters(np.eye(4), shape=(2, 2)).images[0].get_array().shape
     (5, 5)
     """
-    height, width = (check.count("shape", side) for side in shape)
+    if len(sides := check.counts("shape", shape, "pass (height, width)")) != 2:
+        raise check.refuse("shape", shape, "pass (height, width)")
+    height, width = sides
     tiles = check.matrix("rows", rows, (None, height * width))
     across = math.ceil(math.sqrt(len(tiles)))
     down = math.ceil(len(tiles) / across)

@@ -39,11 +39,16 @@ def bounds_and_gap(
     ['hc', 'mr', 'hc_general', 'best', 'trivial bound', 'measured gap']
     """
     sizes, gaps = check.array("sizes", sizes), check.array("gaps", gaps)
-    if not bounds:
-        raise check.refuse("bounds", bounds, "pass at least one, such as model.bounds()")
+    delta, named = check.failure_chance("delta", delta), isinstance(bounds, Mapping) and bounds
+    if not named or not all(isinstance(bound, Bound) for bound in named.values()):
+        raise check.refuse("bounds", bounds, "pass a dict of at least one, such as model.bounds()")
+    if sizes.min() < 1:
+        raise check.refuse("sizes", sizes.tolist(), "a sample has at least 1 signal")
     if gaps.shape != sizes.shape:
         raise ValueError(f"gaps has shape {gaps.shape}: pass one for each size, {sizes.shape}.")
     last = sizes.max() if up_to is None else check.positive("up_to", up_to)
+    if last < 1:
+        raise check.refuse("up_to", up_to, "a sample has at least 1 signal")
     grid = np.geomspace(sizes.min(), last, 200)
     ax = plt.subplots()[1] if ax is None else ax
     for index, (label, bound) in enumerate(bounds.items()):

@@ -5,8 +5,10 @@ from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
 from .. import _validate as check
+from .._threads import one_blas_thread
 
 
+@one_blas_thread()
 def distance(true: ArrayLike, learned: ArrayLike) -> float:
     """Return H: the least sum of ``1 - |cosine|`` over pairings of the rows of two (d, p) matrices.
 
@@ -24,5 +26,6 @@ def distance(true: ArrayLike, learned: ArrayLike) -> float:
     truth = check.unit_rows("true", check.matrix("true", true))
     d, p = truth.shape
     estimate = check.unit_rows("learned", check.matrix("learned", learned, (d, p)))
+    check.fits_in_memory(f"Pairing the {d:,} rows of true", 3 * d * d, "pass fewer rows")
     mismatch = np.maximum(1 - np.abs(truth @ estimate.T), 0)
     return float(mismatch[linear_sum_assignment(mismatch)].sum())

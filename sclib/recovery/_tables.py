@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
+from .. import _validate as check
 from ._store import FORMAT_VERSION
 from ._thesis import Comparison
 from ._trial import Outcome
@@ -42,6 +43,8 @@ def comparison_table(rows: Sequence[Comparison]) -> str:
     |---|---|---|---|---|
     | 6.2 | H at the start | 40 | 41.2 | yes |
     """
+    if not isinstance(rows, Sequence) or not all(isinstance(row, Comparison) for row in rows):
+        raise check.refuse("rows", rows, "pass the list that compare_with_thesis returned")
     verdicts = {True: "yes", False: "**no**", None: "-"}
     lines = ["| Figure | Quantity | Thesis | Ours | Agrees |", "|---|---|---|---|---|"]
     for figure, quantity, thesis, ours, agrees in rows:

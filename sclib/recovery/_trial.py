@@ -186,6 +186,7 @@ def _data_set(
     truth: Any, n: int, cosparsity: int, noise: float, nu: float, seed: int
 ) -> tuple[Array, float]:
     rows, rng = check.unit_rows("truth", _matrix(truth)), np.random.default_rng([seed, _DATA])
+    check.fits_in_memory(f"A trial with n={n:,}", n * (rows.shape[1] // 2 + 1), "lower n")
     signals, total = np.empty((n, rows.shape[1]), np.float32), 0.0
     loss = Analysis([rows.shape], nu).training_cost(0, 0)
     for first in range(0, n, _SIGNALS_PER_BLOCK):

@@ -1,23 +1,21 @@
 """Time the coders and the dictionary learner against SPAMS and scikit-learn: `make bench`."""
 
 import platform
-import tracemalloc
 import warnings
 from functools import partial
 from importlib.metadata import version
 
 import numpy as np
 import spams
-from skimage import data
+from photos import photos
 from sklearn.decomposition import MiniBatchDictionaryLearning, sparse_encode
 from threadpoolctl import threadpool_limits
-from timing import in_turns, seconds
+from timing import in_turns, seconds, working_bytes
 
 from sclib.coding import lasso, omp
 from sclib.datasets import image_patches
 from sclib.estimators import DictionaryLearner
 
-PHOTOS = ["camera", "astronaut", "brick", "grass", "gravel", "coffee", "chelsea"]
 WEIGHT, NONZERO, ROUNDS = 0.15, 8, 15
 LADDER = np.geomspace(25_600, 409_600, 17)  # signals that a learner may see
 
@@ -84,16 +82,11 @@ def race_learners(X, held_out, start):
 
 
 def working_memory(call, X):
-    tracemalloc.start()
-    result = call(X)
-    kept, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    del result
-    return f"{(peak - kept) / 2**20:.1f} MiB"
+    return f"{working_bytes(partial(call, X)) / 2**20:.1f} MiB"
 
 
 def main():
-    patches = image_patches([getattr(data, name)() for name in PHOTOS], 8, 200_000, rng=0)
+    patches = image_patches(photos(), 8, 200_000, rng=0)
     patches = patches[patches.any(axis=1)]
     X, held_out = patches[:51_200], patches[-10_000:]
     D = (

@@ -1,4 +1,5 @@
 import time
+import tracemalloc
 
 import numpy as np
 
@@ -7,6 +8,16 @@ def seconds(function):
     start = time.perf_counter()
     function()
     return time.perf_counter() - start
+
+
+def working_bytes(function):
+    """The peak of memory, beyond the input and the result, as tracemalloc sees it."""
+    tracemalloc.start()
+    result = function()
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    del result
+    return peak - kept
 
 
 def in_turns(functions, rounds):

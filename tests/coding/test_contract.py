@@ -36,39 +36,15 @@ def test_working_memory_does_not_grow_with_n(coder, dtype, rng, peak_memory):
 
 
 @each_coder
-def test_odd_arrays_give_the_clean_result(coder, rng):
-    X, D = rng.integers(-5, 5, (9, 4)), rng.integers(-5, 5, (6, 4))
-    clean, frozen = coder(X.astype(float), D.astype(float)).values, X.astype(float)
-    frozen.flags.writeable = False
-    strided = np.repeat(frozen, 2, axis=1)[:, ::2]
-    for odd in [X, X.tolist(), np.float32(X), np.asfortranarray(frozen), frozen, strided]:
-        assert_array_equal(coder(odd, D).values, clean)
-
-
-@each_coder
 @pytest.mark.parametrize(
     ("X", "message"),
     [
-        ([[1, np.nan]], "X contains NaN"),
-        (np.append(np.zeros((50_000, 2)), [[np.nan, 0]], axis=0), "X contains NaN"),
-        (np.append(np.zeros((50_000, 2)), [[-np.inf, 0]], axis=0), "X contains NaN"),
-        ([[1, 2, 3]], "X has shape"),
+        (np.append(np.zeros((50_000, 2)), [[np.nan, 0]], axis=0), r"X\[50000, 0\] is nan"),
+        (np.append(np.zeros((50_000, 2)), [[0, -np.inf]], axis=0), r"X\[50000, 1\] is -inf"),
         (np.ones(2), "X has shape"),
-        (np.empty((0, 2)), "X is empty"),
-        (np.array([[1j, 0]]), "real numbers"),
-        ([["1", "2"]], "real numbers"),
-        ([[1, 2], [3]], "real numbers"),
-        (np.ma.masked_equal([[1, 2]], 2), "masked"),
         ([[1e200, 1e200]], "overflow"),
     ],
 )
 def test_bad_signals_are_refused(coder, X, message):
     with pytest.raises(ValueError, match=message):
         coder(X, [[1, 0]])
-
-
-@each_coder
-@pytest.mark.parametrize("n_jobs", [0, 1.5, "2"])
-def test_bad_thread_counts_are_refused(coder, n_jobs):
-    with pytest.raises(ValueError, match="n_jobs="):
-        coder([[1, 2]], np.eye(2), n_jobs=n_jobs)

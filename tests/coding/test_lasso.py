@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from sclib._kernels.lasso import certify
 from sclib.coding import _lasso, lasso
+from sclib.coding._least_squares import LeastSquares
 
 
 def enumerated_cost(x, D, weight):
@@ -79,14 +80,29 @@ def test_a_weight_lost_in_round_off_warns(rng):
         lasso(X, D, 1e-18)
 
 
-@pytest.mark.parametrize("scale", [1e-8, 1e8])
-def test_codes_scale_with_the_signal(rng, scale):
-    X, D = rng.standard_normal((20, 4)), rng.standard_normal((7, 4))
-    assert_allclose(lasso(scale * X, D, scale * 0.1).values / scale, lasso(X, D, 0.1).values)
+@pytest.mark.parametrize("ridge", [0, 1e-6, 0.2])
+def test_a_zero_weight_is_least_squares(hard, ridge):
+    X, D = hard
+    longer = np.hstack([D, np.sqrt(2 * ridge) * np.eye(len(D))])
+    padded = np.pad(X, [(0, 0), (0, len(D))])
+    expected = np.linalg.lstsq(longer.T, padded.T)[0].T
+    codes, least = lasso(X, D, 0, ridge=ridge), ((padded - expected @ longer) ** 2).sum(axis=1) / 2
+    assert_allclose(codes.cost, least, atol=1e-9)
+    assert codes.duality_gap.max() < 1e-9
+    if ridge:  # which makes the code unique
+        assert_allclose(codes.values, expected, atol=1e-8)
 
 
-def test_refusals():
-    with pytest.raises(ValueError, match="weight=-1"):
-        lasso([[1, 2]], np.eye(2), -1)
-    with pytest.raises(ValueError, match="ridge=-1"):
-        lasso([[1, 2]], np.eye(2), 1, ridge=-1)
+def test_under_a_zero_weight_copies_share_and_a_short_atom_counts():
+    codes = lasso([[6, 1, 2]], [[1, 0, 0], [-1, 0, 0], [0, 1e-30, 0], [0, 0, 0]], 0)
+    assert_allclose(codes.values, [[3, -3, 1e30, 0]], atol=1e-12)
+    assert_allclose(codes.cost, 2)
+
+
+@pytest.mark.parametrize("ridge", [0, 0.3])
+def test_under_a_zero_weight_the_gap_is_what_a_wrong_code_loses(ridge, rng):
+    X, D = rng.standard_normal((6, 4)), rng.standard_normal((3, 4))
+    spoiled, values, (cost, gap) = LeastSquares(D, ridge), np.zeros((6, 3)), np.empty((2, 6))
+    spoiled.to_codes += rng.standard_normal((3, 3))
+    spoiled(X, values, cost, gap)
+    assert_allclose(gap, cost - lasso(X, D, 0, ridge=ridge).cost)

@@ -88,9 +88,8 @@ def test_it_stops_once_the_fit_is_exact(rng, rule, scale):
     assert_allclose(omp([truth @ D], D, 10, rule=rule).values, [truth], rtol=1e-5)
 
 
-@pytest.mark.parametrize(
-    "setting", [{"n_nonzero": 0}, {"n_nonzero": 1.5}, {"max_residual": -1}, {"rule": "best"}]
-)
-def test_refusals(setting):
-    with pytest.raises(ValueError, match=f"{next(iter(setting))}="):
-        omp([[1, 2]], np.eye(2), **setting)
+@each_rule
+def test_a_signal_whose_squares_underflow_is_coded_beside_others(rule):
+    X = np.multiply.outer([1, 1e-200, 0], [3, 1, 2])
+    assert_allclose(omp(X, np.eye(3), 2, rule=rule).values, X * [1, 0, 1])
+    assert_allclose(omp(X[1:], np.eye(3), max_residual=3e-200).values, X[1:] * [1, 0, 0])

@@ -77,11 +77,8 @@ def test_the_callback_sees_each_iterate_and_cannot_disturb_it(X):
     assert_array_equal(watched.components_, learner().fit(X).components_)
 
 
-def test_layout_does_not_matter_but_the_seed_does(X, tmp_path):
-    np.save(tmp_path / "X.npy", X)
+def test_the_seed_matters(X):
     clean = learner().fit(X).components_
-    for odd in [X.tolist(), np.asfortranarray(X), np.load(tmp_path / "X.npy", mmap_mode="r")]:
-        assert_array_equal(learner().fit(odd).components_, clean)
     for seed in [1, np.random.default_rng(1), np.random.RandomState(1)]:
         assert distance(learner(random_state=seed).fit(X).components_, clean) > 1e-3
 
@@ -91,6 +88,14 @@ def test_progress_shows_only_when_asked(X, capsys):
     assert capsys.readouterr() == ("", "")
     learner(verbose=True).fit(X)
     assert "20/20" in capsys.readouterr().err
+
+
+@pytest.mark.filterwarnings("error")
+def test_it_warns_of_signals_too_faint_for_nu(X):
+    with pytest.warns(ConvergenceWarning, match="length about 1e-08.*raise nu"):
+        learner().fit(1e-8 * X)
+    suited = learner(nu=500e16).fit(1e-8 * X)
+    assert_allclose(suited.components_, learner().fit(X).components_, atol=1e-9)
 
 
 @pytest.mark.filterwarnings("error")

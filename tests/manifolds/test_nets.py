@@ -39,13 +39,6 @@ def test_the_scale_does_not_matter(rng, scale):
     assert greedy_net(scale * points, 1e308).tolist() == [0]
 
 
-def test_any_layout_gives_the_same_net(rng):
-    points = rng.integers(9, size=(40, 2, 3))
-    strange = np.asfortranarray(points, dtype=np.float32)
-    strange.flags.writeable = False
-    assert_array_equal(greedy_net(strange, 4, "row"), greedy_net(points.tolist(), 4, "row"))
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -58,7 +58,7 @@ def test_normalise_survives_extreme_scales():
         (lambda: Oblique(2, 2.5), "d=2.5"),
         (lambda: Oblique(2, 3).cover("spectral"), "norm='spectral'"),
         (lambda: Oblique(2, 3).cover("row").log_size(1.9), "eps=1.9"),
-        (lambda: Oblique(2, 3).tangent(np.ones((3, 2)), np.ones((2, 3))), "vector has shape"),
+        (lambda: Oblique(2, 3).tangent([[1, 0]] * 3, np.ones((2, 3))), "vector has shape"),
         (lambda: Oblique(2, 2).normalise([[1, 0], [0, 0]]), "row 1 of w is zero"),
         (lambda: Product([]), "factors"),
         (lambda: Product([Oblique(2, 2)] * 2).normalise([np.eye(2)]), "list of 2"),

@@ -67,9 +67,9 @@ def test_the_gap_closes_and_a_seed_repeats_it(rng):
     ("change", "message"),
     [
         ({"sizes": [5, 30]}, "left to hold out"),
-        ({"sizes": [0.5]}, "whole numbers"),
+        ({"sizes": [0.5]}, "whole number"),
         ({"sizes": 5}, "a list"),
-        ({"sizes": []}, "sizes is empty"),
+        ({"sizes": []}, r"sizes=\[\]"),
         ({"repeats": 0}, "repeats=0"),
         ({"repeats": 1}, "at least 2"),
         ({"y": np.ones(30)}, "unsupervised"),

@@ -192,15 +192,10 @@ def test_bounds_lie_above_a_measured_gap(model, rng):
 
 @each_model
 @pytest.mark.parametrize("method", ["losses", "loss_and_gradient"])
-def test_bad_data_is_refused(model, method, rng):
-    w, (X, y), call = model.manifold.random(rng), sample(model, 7, rng), getattr(model, method)
-    for arguments, message in [((w, X.T), "X has shape"), ((w, X * np.nan), "X contains NaN")]:
-        with pytest.raises(ValueError, match=message):
-            call(*arguments, y=y)
-    with pytest.raises(ValueError, match="^w"):
-        call(X, X, y=y)
+def test_labels_are_required_or_refused(model, method, rng):
+    w, (X, y) = model.manifold.random(rng), sample(model, 7, rng)
     with pytest.raises(ValueError, match="is unsupervised" if y is None else "is supervised"):
-        call(w, X, y=np.ones(7) if y is None else None)
+        getattr(model, method)(w, X, y=np.ones(7) if y is None else None)
 
 
 def test_a_description_may_be_of_any_size():

@@ -30,6 +30,15 @@ def test_a_small_residual_survives_a_large_offset():
     assert PCA(2, 1).losses([[1, 0]], X)[0] == pytest.approx(5e-7, rel=1e-6)
 
 
+def test_the_gap_of_float32_data_with_a_large_offset(rng):
+    """The mean is the same in both samples, so the offset cancels from the gap exactly."""
+    spreads = np.float32([[0, 3, 0], [0, 0, 1]])
+    X, fresh = (np.vstack([one, -one] * k) for one, k in [(spreads[:1], 1), (spreads[1:], 10)])
+    gap = measure.uniform_gap(PCA(3, 1), X + np.float32(1e5), fresh + np.float32(1e5), rng)
+    assert gap.value == pytest.approx(9 / 2, abs=1e-4)  # along the third axis, X alone loses
+    assert_allclose(np.abs(gap.w), [[0, 0, 1]], atol=1e-4)
+
+
 def test_all_the_components_leave_no_gap(rng):
     X, model = rng.standard_normal((55, 3)), PCA(3, 3)
     assert measure.uniform_gap(model, X[:5], X[5:], rng).value < 1e-25

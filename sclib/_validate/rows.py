@@ -1,0 +1,59 @@
+"""The lengths of rows: made one, required to be one, or required to stay inside a radius."""
+
+import math
+
+import numpy as np
+
+from .arrays import Array, blocks
+
+_ABOVE_THE_RADIUS = 1e-6  # relative; rows that were normalised in float32 meet it
+_OFF_THE_MANIFOLD = 1e-5  # and this leaves room for a float32 factorisation
+
+
+def unit_rows(name: str, rows: Array) -> Array:
+    """Return a copy with every row scaled to length one."""
+    largest = np.abs(rows).max(axis=1, keepdims=True)
+    if not largest.all():
+        raise ValueError(
+            f"row {int(largest.argmin())} of {name} is zero and has no direction: replace it."
+        )
+    scaled = rows / largest  # so that squaring neither overflows nor underflows
+    return scaled / np.linalg.norm(scaled, axis=1, keepdims=True)
+
+
+def directions(rows: Array) -> tuple[Array, Array]:
+    """Return the rows at length one, and what each was divided by. A zero row stays zero."""
+    lengths = np.hypot.reduce(rows, axis=1, initial=0)
+    lengths[lengths == 0] = 1
+    return rows / lengths[:, None], lengths
+
+
+def already_unit(name: str, rows: Array) -> Array:
+    errors = np.abs(np.einsum("ij,ij->i", rows, rows, dtype=np.float64) - 1)
+    if errors[row := errors.argmax()] > 2 * _OFF_THE_MANIFOLD:
+        raise _wrong_length(name, row, rows[row], "not 1: normalise the rows first")
+    return rows
+
+
+def already_orthonormal(name: str, rows: Array) -> Array:
+    overlaps = np.abs(np.triu(already_unit(name, rows) @ rows.T, 1))
+    if overlaps.max() > _OFF_THE_MANIFOLD:
+        i, j = np.unravel_index(overlaps.argmax(), overlaps.shape)
+        raise ValueError(
+            f"rows {i} and {j} of {name} have the inner product {rows[i] @ rows[j]:.3g}, not 0: "
+            "pass the matrix through the manifold's normalise first."
+        )
+    return rows
+
+
+def within(name: str, rows: Array, radius: float, remedy: str) -> None:
+    for place, block in blocks(rows):
+        with np.errstate(over="ignore"):
+            lengths = np.linalg.norm(block / radius, axis=1)
+        if lengths[row := lengths.argmax()] > 1 + _ABOVE_THE_RADIUS:
+            fault = f"above {radius:.7g}: {remedy}"
+            raise _wrong_length(name, place.start + row, block[row], fault)
+
+
+def _wrong_length(name: str, index: int | np.integer, row: Array, fault: str) -> ValueError:
+    return ValueError(f"row {index} of {name} has length {math.hypot(*row):.7g}, {fault}.")
