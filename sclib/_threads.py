@@ -79,23 +79,29 @@ if hasattr(os, "register_at_fork"):
 
 def share_out(job: Callable[[int], None], indices: range, threads: int) -> None:
     """Call ``job`` on each index. After an error or Ctrl-C, no further job is started."""
-    waiting, taking, stop = iter(indices), threading.Lock(), threading.Event()
+    waiting, taking, stopped = iter(indices), threading.Lock(), False
 
     def take() -> int | None:
         with taking:
-            return None if stop.is_set() else next(waiting, None)
+            return None if stopped else next(waiting, None)
 
     def work() -> None:
+        nonlocal stopped
         try:
             with one_blas_thread():
                 for index in iter(take, None):
                     job(index)
         finally:
-            stop.set()
+            stopped = True
 
+    if min(threads, len(indices)) <= 1:
+        return work()
     # The pool lives for this call only, so that a later fork finds no threads.
     with ThreadPoolExecutor(threads) as pool:
-        helpers = [pool.submit(work) for _ in range(min(threads, len(indices)) - 1)]
-        work()
+        try:
+            helpers = [pool.submit(work) for _ in range(min(threads, len(indices)) - 1)]
+            work()
+        finally:
+            stopped = True  # Ctrl-C may have come before this thread began to work
     for helper in helpers:
         helper.result()

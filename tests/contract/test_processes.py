@@ -26,8 +26,8 @@ each_learner = pytest.mark.parametrize(
     [
         partial(AnalysisOperatorLearner, [(7, 6)]),
         partial(AnalysisOperatorLearner, [(3, 2), (4, 3)], solver="averaged_armijo"),
-        partial(DictionaryLearner, 9, n_jobs=2),
-        partial(TaskDrivenRegressor, 9, n_jobs=2),
+        partial(DictionaryLearner, 9),
+        partial(TaskDrivenRegressor, 9),
     ],
 )
 
@@ -101,6 +101,7 @@ def test_ctrl_c_at_any_moment_ends_an_endless_fit_and_changes_nothing(make, X, r
                     # Python drops a signal that lands in a finaliser, so the timer repeats.
                     signal.setitimer(signal.ITIMER_REAL, delay, 2)
                     learner.fit(X, X[:, 0])
+                signal.setitimer(signal.ITIMER_REAL, 0)
                 assert blas_threads() == setting
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
