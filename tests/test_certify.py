@@ -95,6 +95,12 @@ def test_round_off_cannot_leave_the_range():
     assert risk.low < risk.mean == risk.high == 0.5
 
 
+def test_nor_can_round_off_below_zero(monkeypatch):
+    monkeypatch.setattr(PCA, "losses", lambda self, w, X, y: np.full(len(X), -1e-17))
+    risk = certify.held_out(PCA(2, 1), [[1, 0]], [[1, 0]] * 50)
+    assert 0 == risk.low == risk.mean < risk.high
+
+
 @pytest.mark.filterwarnings("ignore:Each loss is only an upper estimate")
 @pytest.mark.parametrize(
     ("d", "penalty", "exact"),
@@ -104,7 +110,7 @@ def test_round_off_cannot_leave_the_range():
 def test_an_upper_estimate_says_nothing_from_below(d, penalty, exact, rng):
     X, w = Oblique(30, 300).random(rng), Oblique(30, d).random(rng)
     risk = certify.held_out(Dictionary(30, d, penalty), w, X)
-    assert (risk.low > 0) == exact and risk.mean > 0.2
+    assert (risk.low > 0 if exact else risk.low == 0) and risk.mean > 0.2
 
 
 def test_every_model_and_any_layout(rng):

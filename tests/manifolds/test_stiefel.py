@@ -69,6 +69,7 @@ def test_covers():
     assert general.h.subs({p: 7, d: 4}) == Stiefel(7, 4).cover("row").h == 6 + 5 + 4 + 3
     assert Stiefel(7, 4).cover("frobenius").C == 2 * general.C
     assert Stiefel(1, 1).cover("row").log_size(1) >= sp.log(2)
+    assert Stiefel(1, 1).cover("row").h == 1  # the least that the general HC bound allows
     bound = hc(0.5, Lipschitz(0.5, "operator"), Stiefel(3, 1))
     log_size = 2 * np.log(3 * np.pi * np.exp(np.pi) * 10)
     assert bound(100) == pytest.approx(0.5 * np.sqrt((log_size + np.log(40)) / 200) + 0.1)
