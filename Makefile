@@ -6,7 +6,7 @@ SOURCES := $(shell find sclib -name '*.py')
 # The matrices are small, so a second BLAS thread only competes with the other test worker.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: book handouts lab pdf test bench clean
+.PHONY: book handouts lab pdf test mutants bench clean
 
 # --all reads every page again, so that a warning fails each build and not only the first.
 # Notebooks whose code has not changed still come from the cache.
@@ -30,6 +30,10 @@ test: _build/.caches-match-sources
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --nbval-lax --nbval-current-env -n 2 --dist loadscope
+
+# Takes minutes, so neither `test` nor CI runs it.
+mutants: _build/.caches-match-sources
+	PYTHONPATH=tests $(BIN)/python -m mutants $(MUTANTFLAGS)
 
 bench: _build/.caches-match-sources
 	$(BIN)/python -m pip install --quiet -r tests/benchmarks/requirements.txt

@@ -1,0 +1,62 @@
+"""The command line of ``make mutants``."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import campaign, scope
+from .preload import preload
+from .sites import CannotRun, Mutant, find
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("mutants", description=sys.modules[__package__].__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, help="alter only these files or folders")
+    parser.add_argument("--workers", type=int, default=1, help="processes at once (default: 1)")
+    parser.add_argument("--quick", action="store_true", help="try only the quick tests")
+    parser.add_argument("--list", action="store_true", help="print the mutants, and run nothing")
+    parser.add_argument("--verbose", action="store_true", help="name the test that kills each")
+    arguments = parser.parse_args()
+    if arguments.workers < 1:
+        parser.error("--workers must be at least 1")
+    return arguments
+
+
+def _is_under(file: str, paths: list[Path]) -> bool:
+    return not paths or any((ROOT / file).is_relative_to(path.resolve()) for path in paths)
+
+
+def _mutants(paths: list[Path]) -> list[Mutant]:
+    mutants = [mutant for target in scope.TARGETS for mutant in find(ROOT, target)]
+    for path in paths:
+        if not any(_is_under(mutant.path, [path]) for mutant in mutants):
+            raise CannotRun(f"{path} has no mutants: --list shows where they are.")
+    return [mutant for mutant in mutants if _is_under(mutant.path, paths)]
+
+
+def main() -> int:
+    arguments = _arguments()
+    mutants = _mutants(arguments.paths)
+    if arguments.list:
+        print(*mutants, sep="\n")
+        return 0
+    stages = list(scope.stages(ROOT).items())
+    preload()
+    all_killed = campaign.run(
+        ROOT,
+        mutants,
+        dict(stages[:1] if arguments.quick else stages),
+        [entry for entry in scope.EQUIVALENT if _is_under(entry.path, arguments.paths)],
+        workers=arguments.workers,
+        verbose=arguments.verbose,
+    )
+    return 0 if all_killed else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except CannotRun as error:
+        sys.exit(str(error))
