@@ -34,7 +34,10 @@ TARGETS = [
     Target(
         "sclib/manifolds/*.py",
         [constants],
-        without=["greedy_net", "_nearest_orthonormal", *_members("Stiefel", "tangent geodesic")],
+        without=[
+            *["greedy_net", "_furthest_first", "_require_affordable", "_nearest_orthonormal"],
+            *_members("Stiefel", "tangent geodesic"),
+        ],
     ),
     Target(
         "sclib/penalties/_codes.py",

@@ -62,21 +62,21 @@ def test_the_first_supervised_step_is_the_steepest_descent_of_each_row(part, rng
     X, y, angle = rng.standard_normal((40, 3)), rng.standard_normal((40, 2)), 1e-6
     labels = Labels(y, len(y), scale=None, intercept=None)
     state = Predictor(Oblique(p=3, d=4).random(rng), labels, weight=0.1, ridge=0.2, n_jobs=None)
-    state.intercept = np.array([0.4, -0.7])
-    before, cost = getattr(state, part).copy(), state.cost(X, labels.values)
+    y, state.intercept = labels.take(np.arange(len(y))), np.array([0.4, -0.7])
+    before, cost = getattr(state, part).copy(), state.cost(X, y)
 
     slope = np.empty_like(before)
     for at in np.ndindex(before.shape):
         getattr(state, part)[at] += 1e-7
-        slope[at] = (state.cost(X, labels.values) - cost) / 1e-7
+        slope[at] = (state.cost(X, y) - cost) / 1e-7
         getattr(state, part)[at] = before[at]
     if before.ndim == 2:
         slope -= (slope * before).sum(axis=1, keepdims=True) * before
         downhill = -slope / np.linalg.norm(slope, axis=1, keepdims=True)
     else:  # a scale moves relative to itself, and an intercept to the spread of its labels
-        downhill = -np.sign(slope) * (before if part == "scale" else labels.values.std(axis=0))
+        downhill = -np.sign(slope) * (before if part == "scale" else y.std(axis=0))
 
-    assert state.update(X, labels.values, angle) == pytest.approx(cost)
+    assert state.update(X, y, angle) == pytest.approx(cost)
     assert_allclose((getattr(state, part) - before) / angle, downhill, atol=1e-4)
 
 
