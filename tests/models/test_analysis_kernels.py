@@ -39,10 +39,10 @@ def compare(shapes, n, dtype, scale, rng):
     model, tolerance = Analysis(shapes, nu=20), 2e-3 if dtype == np.float32 else 1e-9
     # Nearly orthonormal columns keep float32's own round-off out of the comparison.
     w = model.manifold.normalise([np.linalg.qr(rng.standard_normal(s)).Q for s in shapes])
-    w, X = [dtype(f) for f in w], dtype(scale * rng.standard_normal((n, model.p)))
+    w, X = [f.astype(dtype) for f in w], (scale * rng.standard_normal((n, model.p))).astype(dtype)
     cost = model.training_cost(3, 0.7)
     value, gradients = cost.value_and_gradient(w, X)
-    expected, slopes = twin([np.float64(f) for f in w], np.float64(X))
+    expected, slopes = twin([f.astype(float) for f in w], X.astype(float))
     assert_allclose([value, cost.value(w, X)], expected, rtol=tolerance / 20, atol=1e-6)
     if scale < 1000:  # beyond that, the few responses near zero decide the gradient
         for ours, theirs in zip(gradients, slopes, strict=True):
