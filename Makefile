@@ -39,6 +39,7 @@ bench: _build/.caches-match-sources
 	$(BIN)/python -m pip install --quiet -r tests/benchmarks/requirements.txt
 	$(BIN)/python tests/benchmarks/dictionaries.py
 	$(BIN)/python tests/benchmarks/operators.py
+	$(BIN)/python tests/benchmarks/scale.py
 
 clean:
 	rm -rf _build

@@ -27,9 +27,13 @@ def write_patches(path, rng):
     stored.flush()
 
 
-def one_pass(learner, X):
-    learner.set_params(max_iter=len(X) // learner.batch_size, **FIXED)
+def fit(learner, batches, X):
+    learner.set_params(max_iter=batches, **FIXED)
     return learner.fit(X, X[:, 24])  # the regressor predicts the middle pixel
+
+
+def one_pass(learner, X):
+    return fit(learner, len(X) // learner.batch_size, X)
 
 
 def compare(task, function, X):
@@ -69,6 +73,9 @@ def main(folder):
     print("| Task | Usual size | Ten times | Ratio | Memory |\n|---|---|---|---|---|")
     for name, learner in learners.items():
         compare(f"One pass: {name}", partial(one_pass, learner), X)
+        # A longer run of these has dearer iterations, so hold their number fixed as well.
+        if isinstance(learner, AnalysisOperatorLearner):
+            compare(f"10,000 batches: {name}", partial(fit, learner, 10_000), X)
     compare("`score` of two 8×7 factors", learners["two 8×7 factors"].score, X)
     compare("`certify.uniform` for them", partial(certify.uniform, Analysis(SEPARABLE)), X)
     D = DictionaryLearner(256, weight=0.15, max_iter=200, **FIXED).fit(patches).components_
