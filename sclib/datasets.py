@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from . import _validate as check
-from ._kernels import cosparse
+from ._kernels import cosparse as kernels
 from ._validate import Array, Seed
 
 __all__ = ["cosparse_signals", "image_patches"]
@@ -146,9 +146,9 @@ def cosparse_signals(
     signals = np.empty((n, p))
     for first in range(0, n, _SIGNALS_PER_BLOCK):
         block = signals[first : first + _SIGNALS_PER_BLOCK]
-        cosupports = cosparse.choose(d, generator.random((len(block), cosparsity)))
+        cosupports = kernels.choose(d, generator.random((len(block), cosparsity)))
         generator.standard_normal(out=block)
-        cosparse.project(rows, gram, cosupports, block)
+        kernels.project(rows, gram, cosupports, block)
         errors = generator.standard_normal(block.shape)
         errors *= noise
         block += errors

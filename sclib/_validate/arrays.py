@@ -13,6 +13,7 @@ Array: TypeAlias = NDArray[Any]
 
 _LARGEST_MASK = 2**16
 _SIGNALS_PER_BLOCK = 2048
+_NOT_REAL = (str, bytes, complex, np.complexfloating)  # though NumPy would make floats of them
 
 
 def array(name: str, value: ArrayLike, dtype: DTypeLike | None = np.float64) -> Array:
@@ -70,12 +71,12 @@ def depth(value: Any) -> int:
     return np.asarray(value).ndim
 
 
-def sample_weights(value: ArrayLike | None, n: int) -> Array:
+def sample_weights(name: str, value: ArrayLike | None, n: int) -> Array:
     if value is None:
         return np.full(n, 1 / n)
-    weights = array("weights", value)
+    weights = array(name, value)
     if weights.shape != (n,):
-        raise ValueError(f"weights has shape {weights.shape}: pass one for each of {n} signals.")
+        raise ValueError(f"{name} has shape {weights.shape}: pass one for each of {n} signals.")
     return weights.copy()
 
 
@@ -97,7 +98,8 @@ def no_labels(name: str, value: object) -> None:
 
 
 def no_mask(name: str, value: object) -> None:
-    if np.ma.is_masked(value):
+    rows = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(row, np.ma.MaskedArray) and np.ma.is_masked(row) for row in rows):
         raise ValueError(f"{name} has masked entries: fill or drop them first.")
 
 
@@ -129,6 +131,8 @@ def _converted(name: str, value: Any, dtype: DTypeLike | None) -> Array:
         raw = np.asarray(value)
         if raw.dtype.kind not in "biufO":
             raise TypeError(f"its dtype is {raw.dtype}")
+        if raw.dtype.kind == "O" and any(isinstance(entry, _NOT_REAL) for entry in raw.flat):
+            raise TypeError("it holds text or complex numbers")
         with np.errstate(over="raise"):
             return raw.astype(precision(raw) if dtype is None else dtype, copy=False)
     except (TypeError, ValueError, ArithmeticError) as error:

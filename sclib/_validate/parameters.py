@@ -38,7 +38,7 @@ def count(name: str, value: Any, minimum: int = 1) -> int:
 
 def counts(name: str, value: Any, remedy: str) -> tuple[int, ...]:
     """Read a list of one or more whole numbers, each at least 1."""
-    listed = value.tolist() if isinstance(value, np.ndarray) else value
+    listed = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(listed, str) or not isinstance(listed, Sequence) or not listed:
         raise refuse(name, value, remedy)
     return tuple(count(name, entry) for entry in listed)

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from .. import _validate as check
 from .. import symbols
 from .._validate import Array, Scalar
-from ..manifolds import NORMS, Cover, Manifold
+from ..manifolds import Cover, Manifold
+from ..manifolds._protocol import NORMS
 
 LARGEST_SAMPLE = 10**300
 

@@ -1,5 +1,6 @@
 """The ``sclib`` command. Its subcommands import the library only when they run."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,7 +29,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(arguments))
     command = options.pop("command")
     try:
-        return import_module(f"._{command}", __name__).run(**options)
+        status = import_module(f"._{command}", __name__).run(**options)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (ValueError, OSError) as error:
         print(f"sclib {command}: {error}", file=sys.stderr)
         return 1

@@ -54,7 +54,7 @@ def _add_bound(commands: Any) -> None:
     penalty.add_argument("--ridge", type=float, help="elastic net: add ridge * |a|^2")
     about = "use the penalty |weight * a|_S ** Q"
     penalty.add_argument("--exponents", type=float, nargs=2, metavar=("S", "Q"), help=about)
-    penalty.add_argument("--k", type=int, help="allow codes of k atoms, in place of a penalty")
+    penalty.add_argument("--k", type=number, help="allow codes of k atoms, in place of a penalty")
     about = "with --k: only dictionaries with kappa * |a|_1^2 <= |a D|^2 for such codes"
     dictionary.add_argument("--kappa", type=float, help=about)
 
@@ -68,7 +68,7 @@ def _add_bound(commands: Any) -> None:
 
     about = "supervised dictionaries: an elastic-net code and a linear decoder"
     supervised = model("supervised", about, "--p 49 --d 64 --ridge 0.1 --n 1e6", "atoms")
-    supervised.add_argument("--q", type=int, default=1, help="length of a label (default: 1)")
+    supervised.add_argument("--q", type=number, default=1, help="length of a label (default: 1)")
     _number(supervised, "--label-radius", 1.0, "bound on the Euclidean length of a label")
     _number(supervised, "--weight", 0.1, "weight of |a|_1")
     _number(supervised, "--ridge", 0.01, "weight of |a|^2")

@@ -59,7 +59,7 @@ def lasso(
     signals = check.signals("X", X, atoms.shape[1])
     weight, ridge = check.nonnegative("weight", weight), check.nonnegative("ridge", ridge)
     threads, d = check.threads("n_jobs", n_jobs), len(atoms)
-    require_room(len(signals), d, gram=weight > 0 and ridge > 0)
+    require_room(len(signals), d, gram=ridge > 0)
 
     with one_blas_thread():
         if weight == 0:

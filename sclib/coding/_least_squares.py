@@ -6,13 +6,21 @@ import numpy as np
 
 from .._validate import Array, directions
 
+_UNEVEN = 1e4  # a ratio of lengths at which a decomposition loses four digits of the shortest atom
+
 
 class LeastSquares:
     """The code of x is ``(x @ basis.T) @ to_codes``, and the rows of ``basis`` span the atoms."""
 
     def __init__(self, atoms: Array, ridge: float = 0.0) -> None:
-        # Without a ridge, an atom's length must not decide whether it counts.
-        units, lengths = (atoms, np.ones(len(atoms))) if ridge else directions(atoms)
+        # An atom's length must not decide whether it counts, so the atoms are normalised. With a
+        # ridge, that needs d more coordinates, in which every signal is zero: a far larger matrix.
+        units, lengths = directions(atoms)
+        if ridge and lengths.max() > _UNEVEN * lengths.min():
+            atoms, ridge = np.hstack([atoms, math.sqrt(2 * ridge) * np.eye(len(atoms))]), 0.0
+            units, lengths = directions(atoms)
+        elif ridge:
+            units, lengths = atoms, np.ones(len(atoms))
         left, singular, right = np.linalg.svd(units, full_matrices=False)
         spanned = singular > singular[0] * max(atoms.shape) * np.finfo(float).eps
         left, singular, self.basis = left[:, spanned], singular[spanned], right[spanned]
@@ -23,6 +31,7 @@ class LeastSquares:
 
     def __call__(self, signals: Array, values: Array, cost: Array, gap: Array) -> None:
         """A block coder. The cost is quadratic, so its gradient gives the gap exactly."""
+        signals = np.pad(signals, [(0, 0), (0, self._atoms.shape[1] - signals.shape[1])])
         values[:] = signals @ self.basis.T @ self.to_codes
         residuals = signals - values @ self._atoms
         slopes = (residuals @ self._atoms.T - 2 * self._ridge * values) @ self._whitening

@@ -24,7 +24,9 @@ from ._exchange import Exchange
 from ._learner import Learner, typical_length
 
 _SOLVERS = ("auto", "exchange", "averaged_armijo")
-_UNHEARD = 0.01  # below this nu |x|^2, the loss is a faint quadratic that favours no sparsity
+# Limits on nu |x|^2. Below, the loss is a faint quadratic that favours no sparsity. Above, its
+# valleys are so narrow that a descent stalls between them.
+_TOO_FAINT, _TOO_SHARP = 0.5, 1e6
 
 
 class AnalysisOperatorLearner(Learner):
@@ -41,7 +43,8 @@ class AnalysisOperatorLearner(Learner):
     shapes : list of (d_i, p_i), optional
         W is the Kronecker product of factors of these shapes. None is one square factor.
     nu : float
-        Responses much smaller than 1 / sqrt(nu) count as zero.
+        Responses much smaller than 1 / sqrt(nu) count as zero. For signals of length R, use
+        500 / R^2. ``fit`` warns unless nu R^2 lies between 0.5 and a million.
     rank_weight : float, optional
         The weight of ``rank_penalty``. Raise it if filters repeat: an unstructured operator for
         7x7 patches of photos needs about 500. None is 150, except for one factor with p < 49
@@ -146,12 +149,7 @@ class AnalysisOperatorLearner(Learner):
         self.components_ = reduce(np.kron, result.w).copy()
         self.history_ = result.history
         self.n_iter_ = len(result.history["cost"])
-        typical = typical_length(signals)
-        if model.nu * typical * typical < _UNHEARD:
-            message = (
-                f"With nu={model.nu:g} beside signals of length about {typical:.3g}, every "
-                "response counts as zero: raise nu, or scale the signals up."
-            )
+        if message := _wrong_scale(model.nu, typical_length(signals)):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         elif not result.history["step"].any():
             message = "No line search succeeded, so the start was returned: lower step_size."
@@ -236,6 +234,16 @@ class AnalysisOperatorLearner(Learner):
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _wrong_scale(nu: float, length: float) -> str | None:
+    sharpness = nu * length * length
+    scale = f"With nu={nu:g} beside signals of length about {length:.3g}"
+    if sharpness < _TOO_FAINT:
+        return f"{scale}, every response counts as zero: raise nu, or scale the signals up."
+    if sharpness > _TOO_SHARP:
+        return f"{scale}, the descent may stall early: lower nu, or scale the signals down."
+    return None
 
 
 def _require_room(model: Analysis, n: int, batch_size: int) -> None:

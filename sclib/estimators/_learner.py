@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import norm
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
@@ -26,18 +28,25 @@ def typical_length(signals: Array) -> float:
     return float(norm(some.ravel(), check_finite=False)) / math.sqrt(len(some))
 
 
+def _holds_objects(X: ArrayLike) -> bool:
+    return isinstance(X, np.ndarray) and X.dtype.kind == "O"
+
+
 class Learner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     components_: Array
 
     def _signals(self, X: ArrayLike) -> Array:
         """Record nothing yet, so that a fit that fails leaves the learner as it was."""
         check.no_mask("X", X)
+        if issparse(X):
+            raise ValueError("X is a sparse matrix: pass a dense array, such as X.toarray().")
         try:  # scikit-learn's checks of an estimator ask for its own words
             plain = check_array(X, ensure_all_finite=False, estimator=self, input_name="X")
         except ValueError as error:
             remedy = "Pass a matrix of real numbers, with one signal in each row."
             raise ValueError(f"X is not valid: {error}\n{remedy}") from None
-        return check.signals("X", plain, None)
+        # It reads text among objects as numbers, so those are checked as they were given.
+        return check.signals("X", X if _holds_objects(X) else plain, None)
 
     def _record_features(self, X: ArrayLike) -> None:
         validate_data(self, X, skip_check_array=True)

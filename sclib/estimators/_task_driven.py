@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _validate as check
@@ -168,6 +169,14 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
             outputs = [self._codes(block) @ self.decoder_.T for _, block in check.blocks(signals)]
         predictions = self.scale_ * np.concatenate(outputs) + self.intercept_
         return predictions[:, 0] if self._flat else predictions
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Return R^2 of the predictions, averaged over the outputs, as scikit-learn does."""
+        predictions = self.predict(X)
+        n, q = len(predictions), len(self.decoder_)
+        labels = check.matrix("y", check.labels("y", y, n, q))
+        weights = check.sample_weights("sample_weight", sample_weight, n)
+        return float(r2_score(labels, predictions, sample_weight=weights))
 
     def model(self, radius: float = 1.0, label_radius: float = 1.0) -> Supervised:
         """Return the model that was fitted. Its parameter is ``[components_, decoder_]``.

@@ -9,21 +9,16 @@ A cover is asked for in a named norm. From the smallest to the largest:
 ``"frobenius"``
     the Euclidean length of all entries together.
 
-Attributes
-----------
-NORMS : tuple of str
-    These three names, in this order.
-
 Examples
 --------
->>> from sclib.manifolds import NORMS, Oblique
->>> {norm: Oblique(p=3, d=4).cover(norm).C for norm in NORMS}
+>>> from sclib.manifolds import Oblique
+>>> {norm: Oblique(p=3, d=4).cover(norm).C for norm in ("row", "operator", "frobenius")}
 {'row': 3, 'operator': 6, 'frobenius': 6}
 """
 
 from ._nets import greedy_net
 from ._oblique import Oblique, Product
-from ._protocol import NORMS, Cover, Manifold
+from ._protocol import Cover, Manifold
 from ._stiefel import Stiefel
 
-__all__ = ["NORMS", "Cover", "Manifold", "Oblique", "Product", "Stiefel", "greedy_net"]
+__all__ = ["Cover", "Manifold", "Oblique", "Product", "Stiefel", "greedy_net"]

@@ -103,6 +103,7 @@ def learning_curve(
     signals, generator = check.signals("X", X, None), check.generator("rng", rng)
     counts, repeats = _counts(sizes, len(signals)), check.count("repeats", repeats)
     labels = _labels(estimator, y, len(signals))
+    check.fits_in_memory(f"A curve of {repeats:,} repeats", 2 * len(counts) * repeats, "lower them")
 
     def data(rows: Array) -> tuple[Array, ...]:
         return (signals[rows],) if labels is None else (signals[rows], labels[rows])

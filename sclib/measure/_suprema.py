@@ -156,6 +156,8 @@ def rademacher(
     signals = check.matrix("X", X, (None, model.p))
     labels = checked_labels(model, "y", y, len(signals))
     pairs = check.count("pairs", pairs, minimum=2)
+    request = f"Drawing {pairs:,} pairs of signs for {len(signals):,} signals"
+    check.fits_in_memory(request, 2 * pairs * len(signals), "lower pairs")
     draws = np.zeros(pairs)
     for pair, signs in enumerate(search.rng.choice([-1, 1], size=(pairs, len(signals)))):
         for side in (1, -1):

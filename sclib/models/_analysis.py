@@ -16,7 +16,8 @@ from ..bounds import Bound, Lipschitz, gaussian_complexity, hc, mr
 from ..bounds._best import Best, with_best
 from ..bounds._chaining import chain, chain_covariance, net
 from ..bounds._mcdiarmid_rademacher import from_mean_gap
-from ..manifolds import NORMS, Oblique, Product
+from ..manifolds import Oblique, Product
+from ..manifolds._protocol import NORMS
 from ..manifolds._shells import ShellCover
 from ..penalties import LogSquare
 from ..symbols import n
@@ -150,14 +151,15 @@ class Analysis:
         """Return the mean loss, or the sum under ``weights``, and each factor's gradient."""
         check.no_labels("y", y)
         factors, signals = check.factors("w", w, self.shapes), self._signals(X)
-        weights = check.sample_weights(weights, len(signals))
+        weights = check.sample_weights("weights", weights, len(signals))
         return cost.loss_and_gradient(factors, signals, weights, self._nu)
 
     def training_cost(self, rank_weight: float, coherence_weight: float) -> cost.TrainingCost:
         """Return the mean loss plus both regularisers of each factor, for ``geometric_sgd``.
 
         The result is an :class:`~sclib.optim.Objective`, whose points are lists of factors and
-        whose batches are (n, p) arrays. A float32 batch is computed in float32.
+        whose batches are (n, p) arrays. A float32 batch is computed in float32. Each term
+        is rounded as ``1 + nu t^2`` is, so for very faint signals use ``losses``.
         """
         rank_weight = check.nonnegative("rank_weight", rank_weight)
         coherence_weight = check.nonnegative("coherence_weight", coherence_weight)

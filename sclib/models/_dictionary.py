@@ -173,7 +173,7 @@ class Dictionary:
         """
         check.no_labels("y", y)
         atoms, signals = self._atoms(w), check.signals("X", X, self.p)
-        weights = check.sample_weights(weights, len(signals))
+        weights = check.sample_weights("weights", weights, len(signals))
         value, gradient = 0.0, np.zeros_like(atoms)
         with one_blas_thread():
             for rows, block, codes in self._coded_blocks(atoms, signals):

@@ -14,7 +14,8 @@ from ..bounds import Bound, Lipschitz, hc, hc_general, mr
 from ..bounds._best import Best, with_best
 from ..bounds._deviations import bernstein, hoeffding
 from ..coding._least_squares import LeastSquares
-from ..manifolds import NORMS, Stiefel
+from ..manifolds import Stiefel
+from ..manifolds._protocol import NORMS
 from ..symbols import delta, n
 from ._protocol import SearchSpace
 
@@ -147,7 +148,7 @@ class PCA:
         """
         check.no_labels("y", y)
         signals = self._signals(X)
-        weights = check.sample_weights(weights, len(signals))
+        weights = check.sample_weights("weights", weights, len(signals))
         value, gradient = 0.0, np.zeros((self.d, self.p))
         with one_blas_thread():
             for rows, codes, residuals, losses in self._fits(w, signals):

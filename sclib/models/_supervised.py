@@ -17,7 +17,8 @@ from ..bounds._best import with_best
 from ..bounds._chaining import chain, net
 from ..bounds._mcdiarmid_rademacher import from_mean_gap
 from ..coding._implicit import gradient_through_codes
-from ..manifolds import NORMS, Oblique, Product
+from ..manifolds import Oblique, Product
+from ..manifolds._protocol import NORMS
 from ..manifolds._shells import ShellCover
 from ..penalties import ElasticNet
 from ..symbols import n
@@ -149,7 +150,7 @@ class Supervised:
         that of the side on which the atom is unused.
         """
         (atoms, decoder), signals, labels = self._checked(w, X, y)
-        weights = check.sample_weights(weights, len(signals))
+        weights = check.sample_weights("weights", weights, len(signals))
         ridge = check.concrete("ridge", self.penalty.ridge)
         value, of_atoms, of_decoder = 0.0, np.zeros_like(atoms), np.zeros_like(decoder)
         with one_blas_thread():

@@ -9,7 +9,7 @@ from math import exp, gamma, log, pi, prod, sqrt
 import pytest
 
 from sclib import symbols
-from sclib.manifolds import NORMS
+from sclib.manifolds._protocol import NORMS
 from sclib.models import PCA, Analysis, Dictionary, Supervised
 from sclib.penalties import L1, ElasticNet, KSparse, LpPower
 

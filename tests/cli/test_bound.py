@@ -1,6 +1,9 @@
 import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -122,3 +125,13 @@ def test_the_example_in_the_help_runs(model, bound):
 def test_an_error_is_one_line(words, status, message, bound):
     found, printed, error = bound(words)
     assert (found, printed, error.count("\n")) == (status, "", 1) and message in error
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+def test_it_ends_quietly_when_its_reader_has_gone():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "sclib", "bound", "pca", "--p=3", "--d=1", "--n=9"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")

@@ -99,6 +99,15 @@ def test_under_a_zero_weight_copies_share_and_a_short_atom_counts():
     assert_allclose(codes.cost, 2)
 
 
+@pytest.mark.parametrize("ridge", [1e-16, 1e-3, 1e16])
+def test_ridge_regression_on_atoms_of_very_different_lengths(ridge):
+    x, lengths = np.array([1, 2, 3]), np.array([1e-8, 1, 1e8])
+    codes, shares = lasso([x], np.diag(lengths), 0, ridge=ridge), 1 / (lengths**2 + 2 * ridge)
+    # Round-off is small in the norm that the cost gives to codes, not entry by entry.
+    assert np.abs((codes.values - x * lengths * shares) / np.sqrt(shares)).max() < 1e-12
+    assert_allclose(codes.cost, ridge * x**2 @ shares)
+
+
 @pytest.mark.parametrize("ridge", [0, 0.3])
 def test_under_a_zero_weight_the_gap_is_what_a_wrong_code_loses(ridge, rng):
     X, D = rng.standard_normal((6, 4)), rng.standard_normal((3, 4))

@@ -285,9 +285,11 @@ for learner, make in LEARNERS.items():
     y = Data(Y, takes=ANY_WIDTH) if labelled else Kind(None)
     Call(learner.fit, partial(fit, make), X=Data(X, takes=ANY_WIDTH, keeps_float32=in_float32), y=y)
     radii = {"radius": radius} | ({"label_radius": radius} if labelled else {})
+    weighed = {"y": Data(Y), "sample_weight": Data(np.arange(1, len(X) + 1))}
     for method, arguments in [
         ("transform", {"X": Data(X, keeps_float32=in_float32)}),
-        ("predict", {"X": Data(X)}) if labelled else ("score", {"X": Data(X), "y": y}),
+        *([("predict", {"X": Data(X)})] if labelled else []),
+        ("score", {"X": Data(X)} | (weighed if labelled else {"y": y})),
         ("model", radii),
     ]:
         Call(getattr(learner, method), partial(of_fitted, learner, method), **arguments)

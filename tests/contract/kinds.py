@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+from scipy.sparse import csr_array
 
 
 @dataclass
@@ -132,6 +133,9 @@ FAULTS = {
     "words": lambda array: np.full(array.shape, "one"),
     "ragged": lambda array: [*array.tolist(), [[1], [1, 2]]],
     "masked": lambda array: np.ma.masked_equal(array, array.flat[0]),
+    "masked rows": lambda array: list(np.ma.masked_equal(array, array.flat[0])),
+    "digits as objects": lambda array: np.full(array.shape, "1", object),
+    "sparse": lambda array: csr_array(array.reshape(len(array), -1)),
     "more axes": lambda array: array[..., None, None, None],
     "a column short": lambda array: array[..., :-1],
     "not unit": lambda array: 2 * array,

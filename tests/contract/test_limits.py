@@ -46,6 +46,8 @@ def search(model, signals=X):
         (lambda: Analysis([(5000, 2)] * 3).losses([MANY[:5000]] * 3, X), MEMORY),
         (lambda: search(Analysis([(10**12, 8)])), MEMORY),
         (lambda: search(PCA(10**6, 1), WIDE), MEMORY),
+        (lambda: measure.rademacher(PCA(8, 1), X, rng=0, pairs=10**12), MEMORY),
+        (lambda: measure.learning_curve(operator(), X, [4], rng=0, repeats=10**13), MEMORY),
         (lambda: lasso(MANY, MANY, 0.1), MEMORY),
         (lambda: omp(MANY[:1], MANY), MEMORY),
         (lambda: image_patches([X], 2, 10**13, rng=0), MEMORY),

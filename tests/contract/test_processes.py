@@ -74,6 +74,30 @@ def test_a_fork_while_another_thread_is_at_work(X, blas_threads):
     assert child.exitcode == 0
 
 
+@needs_unix
+def test_a_fork_while_another_thread_loads_a_kernel():
+    code = """
+import os, signal, threading, time
+from numba.core.compiler_lock import global_compiler_lock
+from sclib.coding import omp
+
+def slow_compilation():
+    with global_compiler_lock:
+        inside.set()
+        time.sleep(0.5)
+
+inside = threading.Event()
+threading.Thread(target=slow_compilation).start()
+inside.wait()
+if os.fork() == 0:
+    signal.alarm(120)
+    print(omp([[3, 1]], [[1, 0], [0, 1]], 1).values.tolist(), flush=True)
+    os._exit(0)
+os.wait()
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[[3.0, 0.0]]\n"
+
+
 def test_a_fit_leaves_no_thread_behind():
     code = """
 import threading, numpy as np

@@ -25,6 +25,7 @@ def learner(**settings):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.filterwarnings("ignore:With nu=500")  # some of its samples lie far from the origin
 def test_scikit_learn_accepts_it():
     results = check_estimator(AnalysisOperatorLearner(max_iter=30, tol=0))
     assert sum(result["status"] == "passed" for result in results) > 30
@@ -91,10 +92,13 @@ def test_progress_shows_only_when_asked(X, capsys):
 
 
 @pytest.mark.filterwarnings("error")
-def test_it_warns_of_signals_too_faint_for_nu(X):
-    with pytest.warns(ConvergenceWarning, match="length about 1e-08.*raise nu"):
-        learner().fit(1e-8 * X)
-    suited = learner(nu=500e16).fit(1e-8 * X)
+@pytest.mark.parametrize(
+    ("length", "remedy"), [(1e-8, "raise"), (0.01, "raise"), (255, "lower"), (1e8, "lower")]
+)
+def test_it_warns_of_signals_that_do_not_suit_nu(X, length, remedy):
+    with pytest.warns(ConvergenceWarning, match=f"signals of length about .*{remedy} nu"):
+        learner().fit(length * X)
+    suited = learner(nu=500 / length**2).fit(length * X)
     assert_allclose(suited.components_, learner().fit(X).components_, atol=1e-9)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from sclib import measure, models
-from sclib.manifolds import NORMS, Oblique
+from sclib.manifolds import Oblique
+from sclib.manifolds._protocol import NORMS
 from sclib.models import PCA, Analysis, Dictionary, Supervised
 from sclib.penalties import L1, ElasticNet, KSparse, LpPower
 

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import ElasticNet as Regression
 
 from sclib._kernels.supervised import solve_on_supports
-from sclib.manifolds import NORMS
+from sclib.manifolds._protocol import NORMS
 from sclib.models import Supervised
 from sclib.penalties import ElasticNet
 
