@@ -55,7 +55,8 @@ def test_a_class_shows_our_members_and_not_scikit_learns(page):
     def members(name):
         return {term["id"].split(".")[-1] for term in page.select(f'dt[id^="sclib.{name}."]')}
 
-    assert members("estimators.TaskDrivenRegressor") == {"fit", "transform", "predict", "model"}
+    ours = {"fit", "transform", "predict", "score", "model"}
+    assert members("estimators.TaskDrivenRegressor") == ours
     assert members("penalties.L1") == {"__call__", "g_bar"}
     assert {"random", "shape"} < members("manifolds.Stiefel")  # from a private base
 
