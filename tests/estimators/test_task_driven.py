@@ -206,3 +206,11 @@ def test_bad_labels(X, Y):
     for y, message in [(Y[1:], "y has shape"), (Y * 1e200, "overflow"), (Y.astype(str), "real")]:
         with pytest.raises(ValueError, match=message):
             learner().fit(X, y)
+
+
+def test_the_score_is_the_weighted_share_of_variance_explained(rng):
+    X, y, weights = rng.standard_normal((40, 3)), rng.standard_normal((40, 2)), rng.random(40)
+    fitted = TaskDrivenRegressor(4, max_iter=5, tol=0, random_state=0).fit(X, y)
+    errors, spread = y - fitted.predict(X), y - np.average(y, axis=0, weights=weights)
+    shares = 1 - (weights @ errors**2) / (weights @ spread**2)
+    assert fitted.score(X, y, weights) == pytest.approx(shares.mean())
