@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
+from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -35,3 +36,22 @@ def kernel(function: Function) -> Function:
 
         dispatcher._cache = KernelCache(function)
     return dispatcher
+
+
+def helper(function: Function) -> Function:
+    """Let kernels call a function that allocates nothing. It is stored as a part of them.
+
+    Without an entry from Python, or counts of references, it compiles far sooner than a kernel.
+    """
+    return register_jitable(_nrt=False, no_cfunc_wrapper=True, **_OPTIONS)(function)
+
+
+@intrinsic
+def compile_once(_: Any) -> Any:
+    """Call this in a large helper. LLVM will neither copy it into callers nor unroll its loops."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.function.attributes.add("noinline")
+        builder.function.attributes.add("optsize")
+
+    return numba.types.void(), emit

@@ -1,70 +1,51 @@
-"""A Kronecker product of factors, which is never formed, applied to blocks of ``gather``.
+"""A Kronecker product of factors, which is never formed, applied to one block of signals.
 
-The factors arrive one below the other in ``stack``, padded with zeros to the widest, so that one
-compilation serves any number of them.
+An operator is held in *columns*: the transposes of its factors stand side by side, so that each
+lane holds one filter. Zeros pad every factor to whole registers, and to the height of the tallest.
+Row i of its ``plan`` says where factor i stands, and on what it acts.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from ._compile import helper
+from ._matrix import Matrix, carve, entry, part, transposed
+from ._products import add_overlaps, multiply
 
-from ._compile import kernel
-from ._modes import add_overlaps, multiply
-
-
-@kernel
-def workspace(shapes: NDArray, blocks: NDArray) -> tuple[NDArray, NDArray, NDArray]:
-    """Return a plan, room for the stage after each factor, and the last stage: the responses.
-
-    Row i of the plan is (first, outer, length). Factor i begins in the row ``first`` of the
-    stack, and acts on the middle axis of an array of shape (outer, p_i, length).
-    """
-    plan = np.empty((len(shapes), 3), np.intp)
-    first = 0
-    outer = len(blocks)
-    length = blocks[0].size
-    largest = 0
-    for i in range(len(shapes)):
-        length //= shapes[i, 1]
-        plan[i, 0] = first
-        plan[i, 1] = outer
-        plan[i, 2] = length
-        first = first + shapes[i, 0]
-        outer = outer * shapes[i, 0]
-        largest = max(largest, outer * length)
-    stages = np.empty((len(shapes), largest), blocks.dtype)
-    return plan, stages, stages[-1, : outer * length]
+# The entries of a row of the plan. The factor has the shape (D, P), and takes up WIDTH columns
+# from FIRST on. It acts on the middle axis of signals of the shape (OUTER, P, INNER).
+D, P, FIRST, WIDTH, OUTER, INNER = range(6)
 
 
-@kernel
-def forward(
-    stack: NDArray, shapes: NDArray, plan: NDArray, blocks: NDArray, stages: NDArray
-) -> None:
-    """Apply one factor after another. The responses are then (blocks, d, width), flattened."""
-    for i in range(len(shapes)):
-        first = plan[i, 0]
-        outer = plan[i, 1]
-        length = plan[i, 2]
-        factor = stack[first : first + shapes[i, 0], : shapes[i, 1]]
-        multiply(factor, stages[i - 1] if i else blocks.ravel(), stages[i], outer, length)
+@helper
+def forward(w: Matrix, plan: Matrix, block: Matrix, stages: Matrix) -> Matrix:
+    """Apply one factor after another to the columns of ``block``. Return the responses."""
+    before = block
+    rows = 0
+    for i in range(plan.rows):
+        d = entry(plan, i, D)
+        p = entry(plan, i, P)
+        length = entry(plan, i, INNER) * block.columns
+        factor = transposed(part(w, 0, entry(plan, i, FIRST), p, d))
+        after = carve(stages, i * stages.columns, d, length)
+        multiply(factor, carve(before, 0, p, length), after, entry(plan, i, OUTER), False)
+        before = after
+        rows = entry(plan, i, OUTER) * d
+    return carve(before, 0, rows, block.columns)
 
 
-@kernel
-def backward(
-    stack: NDArray,
-    shapes: NDArray,
-    plan: NDArray,
-    blocks: NDArray,
-    stages: NDArray,
-    gradient: NDArray,
-) -> None:
-    """Add to the stacked gradient, once each response has been replaced by a cost's slope in it."""
-    for i in range(len(shapes) - 1, -1, -1):
-        first = plan[i, 0]
-        outer = plan[i, 1]
-        length = plan[i, 2]
-        rows = slice(first, first + shapes[i, 0])
-        columns = slice(0, shapes[i, 1])
-        before = stages[i - 1] if i else blocks.ravel()
-        add_overlaps(stages[i], before, gradient[rows, columns], outer, length)
-        if i:
-            multiply(stack[rows, columns].T, stages[i], before, outer, length)
+@helper
+def backward(w: Matrix, plan: Matrix, block: Matrix, stages: Matrix, gradient: Matrix) -> None:
+    """Add to the gradient, once each response has been replaced by a cost's slope in it."""
+    i = plan.rows
+    while i > 0:
+        i -= 1
+        d = entry(plan, i, D)
+        p = entry(plan, i, P)
+        first = entry(plan, i, FIRST)
+        outer = entry(plan, i, OUTER)
+        length = entry(plan, i, INNER) * block.columns
+        slopes = carve(stages, i * stages.columns, d, length)
+        before = carve(stages, (i - 1) * stages.columns, p, length)
+        if i == 0:
+            before = carve(block, 0, p, length)
+        add_overlaps(before, slopes, part(gradient, 0, first, p, d), outer)
+        if i > 0:
+            multiply(part(w, 0, first, p, d), slopes, before, outer, False)

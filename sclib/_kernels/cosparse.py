@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._lanes import LINE, load, repeat, store
-from ._modes import overlap
-from .gather import shuffle_on
+from ._lanes import REGISTER
+from ._matrix import carve, load, store, view
+from ._products import overlap
+from .shuffling import shuffle_on
 
 _DEPENDENT = 1e-22  # a squared sine this small means the row lies in the span of the others
 _DELICATE = 1e-3  # and one this small costs the Gram matrix too many digits
-_TOGETHER = LINE // 8  # systems solved at once, one in each lane
+_TOGETHER = REGISTER // 8  # systems solved at once, one in each lane
 
 
 @kernel
@@ -59,24 +60,21 @@ def _solve(systems: NDArray) -> None:
     The last column holds the right-hand side and then the solution; the diagonal keeps the pivots.
     """
     k = len(systems)
-    across = _TOGETHER
-    down = systems.shape[1] * _TOGETHER
+    rows = carve(view(systems), 0, k, (k + 1) * _TOGETHER)
+    last = k * _TOGETHER
     for i in range(k):
+        pivot = load(rows, i, i * _TOGETHER)
         for j in range(i + 1, k):
-            share = load(systems, i * down + j * across) / load(systems, i * (down + across))
-            at = j * across
-            while at < down:
-                own = load(systems, j * down + at)
-                pivot_row = load(systems, i * down + at)
-                store(systems, j * down + at, own - share * pivot_row)
-                at += across
+            share = load(rows, i, j * _TOGETHER) / pivot
+            at = j * _TOGETHER
+            while at <= last:
+                store(rows, j, at, load(rows, j, at) - share * load(rows, i, at))
+                at += _TOGETHER
     for i in range(k - 1, -1, -1):
-        rest = load(systems, i * down + k * across)
+        rest = load(rows, i, last)
         for j in range(i + 1, k):
-            rest = rest - load(systems, i * down + j * across) * load(
-                systems, j * down + k * across
-            )
-        store(systems, i * down + k * across, rest / load(systems, i * (down + across)))
+            rest = rest - load(rows, i, j * _TOGETHER) * load(rows, j, last)
+        store(rows, i, last, rest / load(rows, i, i * _TOGETHER))
 
 
 @kernel
@@ -113,7 +111,7 @@ def project(unit_rows: NDArray, gram: NDArray, cosupports: NDArray, signals: NDA
             for i in range(k):
                 for j in range(i + 1):
                     systems[j, i, lane] = gram[chosen[i], chosen[j]]
-                shares[i, lane] = overlap(rows, int(chosen[i]), group, lane)
+                shares[i, lane] = overlap(view(rows), int(chosen[i]), view(group), lane)
         _solve(systems)
         for lane in range(count):
             chosen = cosupports[first + lane]
@@ -122,12 +120,12 @@ def project(unit_rows: NDArray, gram: NDArray, cosupports: NDArray, signals: NDA
                 sound &= systems[i, i, lane] > _DELICATE
             if sound:
                 for at in range(0, width, _TOGETHER):
-                    line = load(group, lane * width + at)
+                    line = load(view(group), lane, at)
                     for i in range(k):
-                        line = line - repeat(shares, i, lane) * load(rows, chosen[i] * width + at)
-                    store(group, lane * width + at, line)
+                        line = line - shares[i, lane] * load(view(rows), chosen[i], at)
+                    store(view(group), lane, at, line)
             else:
                 _project_carefully(rows, chosen, group[lane])
-            shrink = 1 / math.sqrt(overlap(group, lane, group, lane))
+            shrink = 1 / math.sqrt(overlap(view(group), lane, view(group), lane))
             for j in range(p):
                 signals[first + lane, j] = shrink * group[lane, j]

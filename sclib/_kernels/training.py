@@ -1,74 +1,56 @@
-"""The cost of an analysis operator on a batch, in one call: mean loss plus regularisers."""
+"""The cost of an analysis operator: mean loss plus regularisers. ``_kronecker`` has the layout."""
 
-import math
+from typing import NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel
-from ._kronecker import backward, forward, workspace
-from ._lanes import LINE, constant, load, split, store, total
-from .regularisers import rank_and_coherence
+from ._matrix import part, view
+from ._mean_loss import mean_loss
+from ._regularisers import regularise
+
+
+class Problem(NamedTuple):
+    """The cost of an operator on some signals, and the room that the kernels need for it."""
+
+    plan: NDArray
+    nu: float
+    rank_weight: float
+    coherence_weight: float
+    signals: NDArray
+    batch: NDArray
+    stages: NDArray
+    room: NDArray
 
 
 @kernel
-def _sum_of_logs(responses: NDArray, nu: float, weight: float) -> float:
-    """Return the sum of log(1 + nu * responses**2), or infinity if four terms overflow.
-
-    It is the logarithm of one product, whose powers of two are counted apart. Unless ``weight``
-    is 0, each response is replaced by that multiple of its term's derivative.
-    """
-    one = constant(responses, 1)
-    scale = constant(responses, nu)
-    lanes = LINE // responses.itemsize
-    twice = constant(responses, 2 * weight)
-    mantissas = one
-    exponents = witness = constant(responses, 0)
-    at = 0
-    while at < len(responses):
-        product = one
-        for _ in range(4):
-            if at < len(responses):
-                response = load(responses, at)
-                scaled = scale * response
-                term = one + scaled * response
-                if weight:
-                    store(responses, at, twice * scaled / term)
-                product = product * term
-                at = at + lanes
-        product = product * mantissas
-        mantissas, exponent = split(product)
-        exponents = exponents + exponent
-        witness = witness + product
-    if not total(witness) < np.inf:
-        return np.inf
-    last = np.empty(lanes, responses.dtype)
-    store(last, 0, mantissas)
-    return math.log(np.float64(last.prod())) + math.log(2) * total(exponents)
+def regularisers(
+    w: NDArray,
+    plan: NDArray,
+    rank_weight: float,
+    coherence_weight: float,
+    room: NDArray,
+    gradient: NDArray,
+) -> float:
+    return regularise(
+        view(w), view(plan), rank_weight, coherence_weight, view(room), view(gradient)
+    )
 
 
 @kernel
 def cost(
-    stack: NDArray, shapes: NDArray, blocks: NDArray, n: int, settings: NDArray, gradient: NDArray
+    problem: Problem, w: NDArray, rows: NDArray, gradient: NDArray, with_gradient: bool
 ) -> float:
-    """``settings`` is (nu, rank_weight, coherence_weight). Fill ``gradient``, if it has rows."""
-    nu = settings[0]
-    weight = 1 / n if len(gradient) else 0.0
-    loss = 0.0
-    # The gradient of a single factor sums over signals alone, and short sums are slow.
-    together = 4 if len(shapes) == 1 and weight else 1
-    gradient.fill(0)
-    for first in range(0, len(blocks), together):  # the zeros that fill the last one add nothing
-        group = blocks[first : first + together]
-        plan, stages, responses = workspace(shapes, group)
-        forward(stack, shapes, plan, group, stages)
-        part = _sum_of_logs(responses, nu, weight)
-        if weight:
-            backward(stack, shapes, plan, group, stages, gradient)
-        if part == np.inf:
-            forward(stack, shapes, plan, group, stages)
-            part = 0.0
-            for response in responses:
-                part += 2 * math.log(math.hypot(1.0, math.sqrt(nu) * response))
-        loss += part
-    return loss / n + rank_and_coherence(stack, shapes, settings[1], settings[2], gradient)
+    """Return the cost on signals[rows]. ``gradient`` is overwritten, even if it is not wanted."""
+    _, nu, rank_weight, coherence_weight, _, batch, _, _ = problem
+    plan = view(problem.plan)
+    signals = view(problem.signals)
+    stages = view(problem.stages)
+    point = view(w)
+    slopes = view(gradient)
+    penalty = regularise(point, plan, rank_weight, coherence_weight, view(problem.room), slopes)
+    wanted = part(slopes, 0, 0, slopes.rows if with_gradient else 0, slopes.columns)
+    chosen = view(rows)
+    none = part(chosen, 0, 0, 1, 0)
+    n = len(rows)
+    return penalty + mean_loss(point, plan, nu, signals, chosen, n, none, batch, stages, wanted)

@@ -1,86 +1,31 @@
 """The analysis loss and its regularisers on arrays: the bridge from a model to its kernels."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
+from .. import _kernels
 from .. import _validate as check
-from .._arrays import Array, blocks, precision
-from .._kernels import analysis, training
-from .._kernels.gather import gather
-
-Shapes = Sequence[tuple[int, int]]
-_SIGNALS_AT_ONCE = 64  # the widest block of `gather`, in float64
-
-
-def stacked(factors: Sequence[Array]) -> Array:
-    """Put the factors one below the other, padded with zeros. Its rows are unit if theirs are."""
-    width = max(factor.shape[1] for factor in factors)
-    stack = np.zeros((sum(map(len, factors)), width), factors[0].dtype)
-    for part, factor in zip(unstacked(stack, [f.shape for f in factors]), factors, strict=True):
-        part[:] = factor
-    return stack
-
-
-def unstacked(stack: Array, shapes: Shapes) -> list[Array]:
-    """Return views of the factors."""
-    views = []
-    first = 0
-    for d, p in shapes:
-        views.append(stack[first : first + d, :p])
-        first += d
-    return views
-
-
-class Batch(NamedTuple):
-    """n signals, laid out for the kernels."""
-
-    blocks: Array
-    n: int
-
-
-def batch_of(signals: Array, rows: Array | None = None) -> Batch:
-    """Lay out signals[rows], or all of them. The rows must be in range: nothing checks that."""
-    dtype = precision(signals)
-    if not (signals.dtype == dtype and signals.flags.c_contiguous and signals.flags.aligned):
-        signals = np.array(signals if rows is None else signals[rows], dtype, order="C")
-        rows = None
-    if rows is None:
-        rows = np.arange(len(signals))
-    return Batch(gather(signals, rows), len(rows))
-
-
-def workspace_floats(shapes: Sequence[Sequence[int]]) -> int:
-    """Bound what the kernels hold: the stacked factors, and each factor's output for a block."""
-    stack = sum(d for d, _ in shapes) * max(p for _, p in shapes)
-    return 3 * stack + _SIGNALS_AT_ONCE * len(shapes) * math.prod(map(max, shapes))
+from .._arrays import Array, blocks
+from .operator_layout import Layout, Shapes
 
 
 def _losses_and_gradient(
     factors: list[Array], signals: Array, nu: float, weights: Array | None
-) -> tuple[Array, Array]:
-    stack = stacked(factors)
-    shapes = np.array([factor.shape for factor in factors])
-    gradient = _no_gradient(stack) if weights is None else np.zeros_like(stack)
+) -> tuple[Array, list[Array]]:
+    layout = Layout([factor.shape for factor in factors], factors[0].dtype)
+    w, gradient = layout.points(2, factors)
+    wanted = gradient[:0] if weights is None else gradient  # the kernel skips one without rows
+    room = (layout.block(), layout.stages())
     each = np.empty(len(signals))
-    for rows, block in blocks(signals):
-        batch = batch_of(block)
-        padded = np.zeros(batch.blocks[:, 0].shape)
-        if weights is not None:
-            padded.ravel()[: batch.n] = weights[rows]
-        in_lanes = analysis.losses(stack, shapes, batch.blocks, nu, padded, gradient)
-        each[rows] = in_lanes.ravel()[: batch.n]
+    for rows, block in blocks(signals, layout.dtype):
+        shares = each[:0] if weights is None else weights[rows]
+        each[rows] = _kernels.analysis.losses(w, layout.plan, nu, block, *room, shares, wanted)
     check.no_overflow("X or w", each.max() + gradient.sum())
-    return each, gradient
-
-
-def _no_gradient(stack: Array) -> Array:
-    """A kernel skips the gradient if it is given an array without rows to fill."""
-    return stack[:0]
+    return each, layout.factors(gradient)
 
 
 def losses(factors: list[Array], signals: Array, nu: float) -> Array:
@@ -91,23 +36,43 @@ def loss_and_gradient(
     factors: list[Array], signals: Array, weights: Array, nu: float
 ) -> tuple[float, list[Array]]:
     each, gradient = _losses_and_gradient(factors, signals, nu, weights)
-    parts = unstacked(gradient, [factor.shape for factor in factors])
-    return float((weights * each).sum()), [part.copy() for part in parts]
+    return float((weights * each).sum()), gradient
 
 
-class StackedCost:
-    """``TrainingCost`` without its checks, on a ``stacked`` point and a ``Batch`` of one dtype."""
+def regularisers(factors: list[Array], rank_weight: float, coherence_weight: float) -> float:
+    layout = Layout([factor.shape for factor in factors], factors[0].dtype)
+    w, gradient = layout.points(2, factors)
+    room = layout.room(for_coherence=coherence_weight > 0)
+    weights = (rank_weight, coherence_weight)
+    return _kernels.training.regularisers(w, layout.plan, *weights, room, gradient)
 
-    def __init__(self, cost: "TrainingCost") -> None:
-        self._shapes = np.array(cost.shapes)
-        self._settings = np.array([cost.nu, cost.rank_weight, cost.coherence_weight])
 
-    def value(self, w: Array, batch: Batch) -> float:
-        return training.cost(w, self._shapes, *batch, self._settings, _no_gradient(w))
+class CompiledCost:
+    """A ``TrainingCost`` in the terms of the kernels, without its checks.
 
-    def value_and_gradient(self, w: Array, batch: Batch) -> tuple[float, Array]:
-        gradient = np.empty_like(w)
-        return training.cost(w, self._shapes, *batch, self._settings, gradient), gradient
+    ``kept`` is the number of signals that a kernel must be able to use twice.
+    """
+
+    def __init__(self, cost: "TrainingCost", dtype: DTypeLike, kept: int = 1) -> None:
+        self.layout = Layout(cost.shapes, dtype)
+        self._settings = (self.layout.plan, cost.nu, cost.rank_weight, cost.coherence_weight)
+        room = self.layout.room(for_coherence=cost.coherence_weight > 0)
+        self._workspace = (self.layout.batch(kept), self.layout.stages(), room)
+
+    def on(self, signals: Array) -> Any:
+        """Return the kernels' ``Problem``, for contiguous signals of the layout's dtype."""
+        # Numba would compile everything once for a mapped file, and again for a writable array.
+        frozen = signals.view()
+        frozen.flags.writeable = False
+        return _kernels.training.Problem(*self._settings, frozen, *self._workspace)
+
+    def evaluate(
+        self, factors: list[Array], signals: Array, rows: Array, with_gradient: bool
+    ) -> tuple[float, list[Array]]:
+        """Return the cost on signals[rows], and a gradient that is void unless it was asked for."""
+        w, gradient = self.layout.points(2, factors)
+        value = _kernels.training.cost(self.on(signals), w, rows, gradient, with_gradient)
+        return value, self.layout.factors(gradient)
 
 
 @dataclass(frozen=True)
@@ -124,12 +89,13 @@ class TrainingCost:
     coherence_weight: float
 
     def value(self, w: Any, batch: ArrayLike) -> float:
-        return StackedCost(self).value(*self._checked(w, batch))
+        return self._evaluate(w, batch, with_gradient=False)[0]
 
     def value_and_gradient(self, w: Any, batch: ArrayLike) -> tuple[float, list[Array]]:
-        value, gradient = StackedCost(self).value_and_gradient(*self._checked(w, batch))
-        return value, [part.copy() for part in unstacked(gradient, self.shapes)]
+        return self._evaluate(w, batch, with_gradient=True)
 
-    def _checked(self, w: Any, batch: ArrayLike) -> tuple[Array, Batch]:
+    def _evaluate(self, w: Any, batch: ArrayLike, with_gradient: bool) -> tuple[float, list[Array]]:
         signals = check.matrix("batch", batch, (None, math.prod(p for _, p in self.shapes)), None)
-        return stacked(check.factors("w", w, self.shapes, signals.dtype)), batch_of(signals)
+        factors = check.factors("w", w, self.shapes, signals.dtype)
+        rows = np.arange(len(signals))
+        return CompiledCost(self, signals.dtype).evaluate(factors, signals, rows, with_gradient)

@@ -21,6 +21,7 @@ from .._formulas import (
     mcdiarmid_terms,
 )
 from .._numerics import analysis_cost as cost
+from .._numerics.operator_layout import workspace_floats
 from .._scalars import Scalar, exact
 from .._smoothing import NOISE_GRID, finite_chain_terms
 from ..bounds import Bound, Lipschitz, LowerBound, best, chain, gaussian_complexity, hc, mr, net
@@ -228,7 +229,7 @@ class Analysis(UnitRowModel):
     def _require_room(self) -> None:
         shapes = [[check.count("shapes", size) for size in shape] for shape in self.shapes]
         request = f"An operator with shapes={list(self.shapes)}"
-        check.fits_in_memory(request, cost.workspace_floats(shapes), "use fewer filters")
+        check.fits_in_memory(request, workspace_floats(shapes), "use fewer filters")
 
 
 def _shapes(name: str, value: Any) -> tuple[tuple[Scalar, ...], ...]:

@@ -1,10 +1,9 @@
 """Regularisers that keep the rows of an analysis operator apart."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _validate as check
-from .._kernels import regularisers as kernels
+from .._numerics.analysis_cost import regularisers
 
 
 def rank_penalty(operator: ArrayLike) -> float:
@@ -42,6 +41,4 @@ def _weighted(operator: ArrayLike, rank_weight: float, coherence_weight: float) 
     if coherence_weight:
         request = f"Comparing the {len(rows):,} rows of operator"
         check.fits_in_memory(request, len(rows) ** 2, "pass fewer rows")
-    shapes = np.array([rows.shape])
-    no_gradient = rows[:0]
-    return kernels.rank_and_coherence(rows, shapes, rank_weight, coherence_weight, no_gradient)
+    return regularisers([rows], rank_weight, coherence_weight)

@@ -1,35 +1,45 @@
 """Descent on unit rows by Adam's directions, at angles that the caller chooses."""
 
-import math
-from typing import Any
+import numpy as np
 
+from ... import _kernels
 from ..._arrays import Array
-from ..._kernels.oblique import geodesic, tangent
-from ...optim import Objective
-from .._adam import RowAdam
-
-_MOMENTUM = 0.5
+from ..._numerics.analysis_cost import CompiledCost, TrainingCost
+from .sample import Chosen
 
 
 class AdamDescent:
-    """``w`` is the current point. A step that lands where the cost is infinite is taken back."""
+    """A step that lands where the cost is infinite is taken back, and so is such a start."""
 
-    def __init__(self, objective: Objective, start: Array, fallback: Array | None = None) -> None:
-        self._objective = objective
-        self._adam = RowAdam(_MOMENTUM)
-        self.w = start
-        self._fallback = fallback
+    def __init__(
+        self, cost: TrainingCost, start: list[Array], fallback: list[Array] | None = None
+    ) -> None:
+        self._cost = CompiledCost(cost, start[0].dtype)
+        self._points = self._cost.layout.points(5, start)
+        self._can_go_back = fallback is not None
+        if fallback is not None:
+            self._points[1] = self._cost.layout.points(1, fallback)[0]
+        self._steps = 0
 
-    def step(self, batch: Any, angle: float) -> float:
-        """Turn each row by up to about ``angle`` radians, and return the cost before that."""
-        cost, euclidean = self._objective.value_and_gradient(self.w, batch)
-        if not math.isfinite(cost):
-            if self._fallback is None:
-                raise ValueError(f"The cost is {cost}: try another start.")
-            self.w = self._fallback
-            self._fallback = None
-            return self.step(batch, angle / 2)
-        direction = self._adam.direction(tangent(self.w, euclidean))
-        self._fallback = self.w
-        self.w = geodesic(self.w, tangent(self.w, direction), -angle)
-        return cost
+    def factors(self) -> list[Array]:
+        return self._cost.layout.factors(self._points[0])
+
+    def run(self, batches: Chosen, angles: Array) -> Array:
+        """On each batch, turn each row by up to about its angle. Return the costs before that."""
+        problem = self._cost.on(batches.signals)
+        angles = angles.copy()
+        costs = np.empty(len(angles))
+        done = 0
+        while True:
+            rest = (batches.rows[done:], angles[done:], costs[done:])
+            steps = _kernels.adam.descend(problem, self._points, *rest, self._steps)
+            done += steps
+            self._steps += steps
+            self._can_go_back |= steps > 0
+            if done == len(angles):
+                return costs
+            if not self._can_go_back:
+                raise ValueError(f"The cost is {costs[done]}: try another start.")
+            self._points[0] = self._points[1]
+            self._can_go_back = False
+            angles[done] /= 2

@@ -7,19 +7,20 @@ the result if its cost on the training data is lower. Chapter 16 shows each step
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
 
 from ..._arrays import Array
-from ..._numerics.analysis_cost import Batch, StackedCost, TrainingCost, batch_of
+from ..._numerics.analysis_cost import CompiledCost, TrainingCost
 from ...manifolds import Oblique
 from ...optim import Result
 from .._learner import Report
 from . import swaps
 from .adam_descent import AdamDescent
+from .batches import Batches
 
 # Angles in radians, as (fraction of the round, angle), interpolated geometrically.
 _FIRST_ANGLES = [(0.0, 0.25), (0.6, 0.1), (1.0, 0.002)]
@@ -35,25 +36,26 @@ _SCORED_AT_ONCE = 4096
 
 
 class Exchange:
-    """One run from the ``stacked`` factors ``start``. ``w`` is the best operator so far."""
+    """One run from the factors ``start``. ``w`` is the best operator so far."""
 
     def __init__(
-        self, cost: TrainingCost, signals: Array, start: Array, rng: np.random.Generator
+        self, cost: TrainingCost, batches: Batches, start: list[Array], rng: np.random.Generator
     ) -> None:
         self._cost = cost
-        self._objective = StackedCost(cost)
-        self._signals = signals
+        self._batches = batches
+        self._sample = batches.sample
         self._rng = rng
         self.w = start
         self._least = math.inf
         # Several factors have few rows and seldom lose one, so their rounds only anneal again.
-        self._scouting = len(cost.shapes) == 1 and min(start.shape) > 1
-        self._scouts = start[:0]
+        self._scouting = len(cost.shapes) == 1 and min(start[0].shape) > 1
+        self._scouts = start[0][:0]
         self._scout_losses = np.zeros(0)
         self._drawn_rows: Array | None = None
         self._history: dict[str, list[float]] = {"cost": [], "step": [], "round": []}
 
-    def run(self, batches: Iterator[Batch], max_iter: int, tol: float, report: Report) -> Result:
+    def run(self, max_iter: int, tol: float, report: Report) -> Result:
+        """``report`` gets a function that returns the current factors."""
         row_pickers = [None, swaps.costliest, swaps.most_repeated] if self._scouting else [None]
         rounds = 1 + max(max_iter - _FIRST_ROUND, 0) // _LATER_ROUND
         turns = cycle(row_pickers)
@@ -69,60 +71,61 @@ class Exchange:
             pick_row = next(turns) if number else None
             start = self.w if pick_row is None else self._swapped(pick_row)
             scouts = self._new_scouts() if number and not last else None
-            end = self._descend(start, scouts, _angles(knots, length), batches, report)
+            end = self._descend(start, scouts, _angles(knots, length), report)
             self._history["round"] += [number] * length
 
             if rounds == 1:
                 self.w = end
             else:
                 gains.append(self._keep_if_better(end))
-            report(len(self._history["cost"]), self.w)
+            report(len(self._history["cost"]), lambda: self.w)
             allowed = tol * abs(self._least) * (_FINAL_TOL_FACTOR if last else 1)
             if tol > 0 and len(gains) > patience and max(gains[-patience:]) <= allowed:
                 return Result(self.w, "converged", self._arrays())
         return Result(self.w, "out of batches", self._arrays())
 
     def _descend(
-        self,
-        start: Array,
-        scouts: AdamDescent | None,
-        angles: list[float],
-        batches: Iterator[Batch],
-        report: Report,
-    ) -> Array:
+        self, start: list[Array], scouts: AdamDescent | None, angles: Array, report: Report
+    ) -> list[Array]:
         """One round. Its last step is reported later, when the round has been scored."""
-        descent = AdamDescent(self._objective, start, None if start is self.w else self.w)
-        for step, angle in enumerate(angles, start=1):
-            batch = next(batches)
-            self._history["cost"].append(descent.step(batch, angle))
+        descent = AdamDescent(self._cost, start, None if start is self.w else self.w)
+        costs = self._history["cost"]
+        last = len(costs) + len(angles)
+        ahead = angles
+        for run in self._batches.runs(len(angles)):
+            now = ahead[: len(run.rows)]
+            ahead = ahead[len(now) :]
+            costs += descent.run(run, now).tolist()
             if scouts is not None:
-                scouts.step(batch, angle)
-            if step < len(angles):
-                report(len(self._history["cost"]), descent.w)
-        self._history["step"] += angles
+                scouts.run(run, now)
+            for iteration in range(len(costs) - len(now) + 1, min(len(costs) + 1, last)):
+                report(iteration, descent.factors)
+        self._history["step"] += angles.tolist()
         if scouts is not None:
-            self._keep_scouts(scouts.w)
-        return descent.w
+            self._keep_scouts(*scouts.factors())
+        return descent.factors()
 
     def _arrays(self) -> dict[str, Array]:
         return {key: np.array(values) for key, values in self._history.items()}
 
     def _scoring_rows(self) -> Array:
         if self._drawn_rows is None:
-            n = len(self._signals)
+            n = len(self._sample)
             self._drawn_rows = self._rng.choice(n, min(n, _N_SCORE_OPERATOR), replace=False)
         return self._drawn_rows
 
     def _signals_for_rows(self) -> Array:
-        return self._signals[self._scoring_rows()[:_N_SCORE_ROWS]]
+        return self._sample.take(self._scoring_rows()[:_N_SCORE_ROWS])
 
-    def _keep_if_better(self, w: Array) -> float:
+    def _keep_if_better(self, w: list[Array]) -> float:
         """Return by how much ``w`` lowers the least cost so far, always on the same signals."""
         rows = self._scoring_rows()
+        cost = CompiledCost(self._cost, self._sample.dtype)
         total = 0.0
         for first in range(0, len(rows), _SCORED_AT_ONCE):
-            batch = batch_of(self._signals, rows[first : first + _SCORED_AT_ONCE])
-            total += batch.n * self._objective.value(w, batch)
+            chosen = self._sample.choose(rows[first : first + _SCORED_AT_ONCE])
+            value, _ = cost.evaluate(w, *chosen, with_gradient=False)
+            total += len(chosen.rows) * value
         gain = self._least - total / len(rows)
         if gain > 0:
             self.w = w
@@ -132,22 +135,22 @@ class Exchange:
     def _new_scouts(self) -> AdamDescent | None:
         if not self._scouting:
             return None
-        d, p = self.w.shape
+        [(d, p)] = self._cost.shapes
         cost = replace(self._cost, rank_weight=0.0, coherence_weight=_SCOUT_COHERENCE)
-        return AdamDescent(StackedCost(cost), Oblique(p, d).random(self._rng).astype(self.w.dtype))
+        return AdamDescent(cost, [Oblique(p, d).random(self._rng).astype(self._sample.dtype)])
 
     def _keep_scouts(self, scouts: Array) -> None:
         losses = swaps.loss_of_each_row(scouts, self._signals_for_rows(), self._cost.nu)
         self._scouts = np.vstack([self._scouts, scouts])
         self._scout_losses = np.append(self._scout_losses, losses)
 
-    def _swapped(self, pick_row: Callable[[Array, Array, float], int]) -> Array:
-        row = pick_row(self.w, self._signals_for_rows(), self._cost.nu)
-        w = self.w.copy()
+    def _swapped(self, pick_row: Callable[[Array, Array, float], int]) -> list[Array]:
+        w = self.w[0].copy()
+        row = pick_row(w, self._signals_for_rows(), self._cost.nu)
         w[row] = swaps.best_candidate(self._cost, w, row, self._scouts, self._scout_losses)
-        return w
+        return [w]
 
 
-def _angles(knots: list[tuple[float, float]], length: int) -> list[float]:
+def _angles(knots: list[tuple[float, float]], length: int) -> Array:
     fractions, angles = np.transpose(knots)
-    return np.exp(np.interp(np.linspace(0, 1, length), fractions, np.log(angles))).tolist()
+    return np.exp(np.interp(np.linspace(0, 1, length), fractions, np.log(angles)))

@@ -3,8 +3,9 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -14,15 +15,17 @@ from sklearn.utils.validation import check_is_fitted
 
 from ... import _validate as check
 from ..._arrays import Array, blocks, depth, precision, unit_rows
-from ..._numerics.analysis_cost import StackedCost, batch_of, stacked, unstacked, workspace_floats
+from ..._numerics.analysis_cost import TrainingCost, regularisers
+from ..._numerics.operator_layout import workspace_floats
 from ..._scalars import Seed
 from ..._threads import one_blas_thread
 from ...models import Analysis
-from ...optim import AveragedArmijo, Result, RunningMeanStop, geometric_sgd
+from ...optim import AveragedArmijo, Result, RunningMeanStop
 from .._learner import Learner, typical_length, with_unit_rows
-from .batches import shuffled_rows
+from .armijo_descent import armijo_descent
+from .batches import Batches
 from .exchange import Exchange
-from .unchecked_oblique import UncheckedOblique
+from .sample import Sample
 
 _SOLVERS = ("auto", "exchange", "averaged_armijo")
 # Limits on nu |x|^2. Below, the loss is a faint quadratic that favours no sparsity. Above, its
@@ -247,29 +250,15 @@ class AnalysisOperatorLearner(Learner):
         cost = model.training_cost(self._rank_weight(model), self.coherence_weight)
         _require_room(model, len(signals), batch_size)
 
-        start = self._start(model, rng)
-        dtype = precision(signals)
-        if not math.isfinite(cost.value(start, np.zeros((1, model.p), dtype))):
-            raise ValueError(
-                "init has a factor with parallel rows or without full column rank, where the "
-                "regularisers are infinite: perturb it, or pass init=None."
-            )
-
-        w: Array = stacked(start).astype(dtype)
-        batches = map(partial(batch_of, signals), shuffled_rows(len(signals), batch_size, rng))
-
-        def factors(stack: Array) -> list[Array]:
-            return [factor.copy() for factor in unstacked(stack, model.shapes)]
-
-        with self._reporting(max_iter, factors) as report:
+        sample = Sample(signals)
+        start = [factor.astype(sample.dtype) for factor in self._start(model, rng)]
+        if self.init is not None:
+            _require_finite_cost(cost, start)
+        batches = Batches(sample, batch_size, model.shapes, rng, self.callback is not None)
+        with self._reporting(max_iter, lambda factors: deepcopy(factors())) as report:
             if solver == "averaged_armijo":
-                objective = StackedCost(cost)
-                manifold = UncheckedOblique()
-                limited = (next(batches) for _ in range(max_iter))
-                result = geometric_sgd(objective, manifold, w, limited, rule, stop, report)
-            else:
-                result = Exchange(cost, signals, w, rng).run(batches, max_iter, stop.tol, report)
-        return replace(result, w=factors(result.w))
+                return armijo_descent(cost, start, batches, max_iter, rule, stop, report)
+            return Exchange(cost, batches, start, rng).run(max_iter, stop.tol, report)
 
     def _rank_weight(self, model: Analysis) -> float:
         if self.rank_weight is not None:
@@ -305,3 +294,11 @@ def _require_room(model: Analysis, n: int, batch_size: int) -> None:
     request = f"Fitting shapes={list(model.shapes)} with batch_size={batch_size:,}"
     remedy = "use fewer filters, shorter signals or smaller batches"
     check.fits_in_memory(request, floats + 2 * batch_size * model.p + n, remedy)
+
+
+def _require_finite_cost(cost: TrainingCost, start: list[Array]) -> None:
+    if not math.isfinite(regularisers(start, cost.rank_weight, cost.coherence_weight)):
+        raise ValueError(
+            "init has a factor with parallel rows or without full column rank, where the "
+            "regularisers are infinite: perturb it, or pass init=None."
+        )
