@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from itertools import takewhile
 from typing import Any
 
-import scipy.linalg  # noqa: F401  (loads the BLAS that Numba calls, so that it is found)
 from threadpoolctl import ThreadpoolController
 
 _lock = threading.Lock()
@@ -49,6 +49,7 @@ def one_blas_thread() -> Iterator[None]:
 
 @cache
 def _libraries() -> list[Any]:
+    import_module("scipy.linalg")  # loads SciPy's own BLAS, so that it is found
     return ThreadpoolController().select(user_api="blas").lib_controllers
 
 

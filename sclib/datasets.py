@@ -8,9 +8,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
+from . import _kernels
 from . import _validate as check
 from ._arrays import Array, depth, unit_rows
-from ._kernels import cosparse as kernels
 from ._scalars import Seed
 from ._warnings import warn_user
 
@@ -227,9 +227,9 @@ def cosparse_signals(
     signals = np.empty((n, p))
     for first in range(0, n, _SIGNALS_PER_BLOCK):
         block = signals[first : first + _SIGNALS_PER_BLOCK]
-        cosupports = kernels.choose(d, generator.random((len(block), cosparsity)))
+        cosupports = _kernels.cosparse.choose(d, generator.random((len(block), cosparsity)))
         generator.standard_normal(out=block)
-        kernels.project(rows, gram, cosupports, block)
+        _kernels.cosparse.project(rows, gram, cosupports, block)
         errors = generator.standard_normal(block.shape)
         errors *= noise
         block += errors

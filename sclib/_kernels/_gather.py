@@ -2,7 +2,7 @@
 
 from ._compile import compile_once, helper
 from ._lanes import REGISTER, interleave
-from ._matrix import Matrix, clear, copy, entry, lane_count, load_four, part, prefetch, store
+from ._matrix import Matrix, clear, entry, lane_count, load_four, prefetch, store
 
 _CACHE_LINE = 64  # bytes
 

@@ -7,8 +7,18 @@ import numpy as np
 from ._compile import compile_once, helper
 from ._kronecker import FIRST, WIDTH, D, P
 from ._lanes import REGISTER, largest, maximum, product, split, total
-from ._matrix import Matrix, carve, clear, constant, entry, lane_count, load, part, store
-from ._matrix import transposed
+from ._matrix import (
+    Matrix,
+    carve,
+    clear,
+    constant,
+    entry,
+    lane_count,
+    load,
+    part,
+    store,
+    transposed,
+)
 from ._products import add_overlaps, multiply, overlap
 
 # Below this, a squared sine in float64 is round-off and stands for an exact zero.

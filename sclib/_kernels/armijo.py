@@ -87,7 +87,18 @@ def descend(
             store(log, TRIALS, done, trials)
             follow_geodesic(w, gradient, -size, trial)
             trial_penalty = regularise(trial, plan, rank_weight, coherence_weight, room, trial_push)
-            loss = mean_loss(trial, plan, nu, signals, same_signals, n, part(chosen, 1, half, 1, half), batch, stages, no_gradient)
+            loss = mean_loss(
+                trial,
+                plan,
+                nu,
+                signals,
+                same_signals,
+                n,
+                part(chosen, 1, half, 1, half),
+                batch,
+                stages,
+                no_gradient,
+            )
             if trial_penalty + loss <= reference - rules.decrease * size * squared_gradient:
                 store(log, STEP, done, size)
                 store(log, REACHED, done, trial_penalty + loss)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from .. import _kernels
 from .._arrays import Array
-from .._kernels.betting import reaches_target
 
 _LARGEST_BET = 0.99
 _SHUFFLES = 10
@@ -46,7 +46,7 @@ def _largest_rejected(losses: Array, variances: Array, log_target: float) -> flo
         middle = (rejected + kept) / 2
         if middle in (rejected, kept):  # no float lies between them
             break
-        if reaches_target(losses, variances, middle, log_target, _LARGEST_BET):
+        if _kernels.betting.reaches_target(losses, variances, middle, log_target, _LARGEST_BET):
             rejected = middle
         else:
             kept = middle

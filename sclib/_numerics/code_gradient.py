@@ -1,7 +1,7 @@
 """How an elastic-net code depends on its dictionary (chapter 14)."""
 
+from .. import _kernels
 from .._arrays import Array
-from .._kernels.supervised import solve_on_supports
 
 
 def gradient_through_codes(
@@ -11,5 +11,5 @@ def gradient_through_codes(
 
     The supports are held fixed, which is right wherever no atom is about to enter or leave.
     """
-    adjoints = solve_on_supports(atoms @ atoms.T, 2 * ridge, codes, grad_codes)
+    adjoints = _kernels.supervised.solve_on_supports(atoms @ atoms.T, 2 * ridge, codes, grad_codes)
     return adjoints.T @ (signals - codes @ atoms) - (codes.T @ adjoints) @ atoms

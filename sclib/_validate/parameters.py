@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from joblib import cpu_count
 
 from .._scalars import Scalar, Seed, exact
 
@@ -52,7 +51,11 @@ def n_jobs(name: str, value: Any) -> int:
         return 1
     if not _is_finite_number(value) or value != int(value) or value == 0:
         raise refuse(name, value, "pass a number of threads, -1 for all cores, or None for one")
-    return int(value) if value > 0 else max(cpu_count() + 1 + int(value), 1)
+    if value > 0:
+        return int(value)
+    from joblib import cpu_count  # slow to import, and a bound never needs it
+
+    return max(cpu_count() + 1 + int(value), 1)
 
 
 def positive(name: str, value: Any) -> float:

@@ -1,8 +1,7 @@
 """A bound as a formula in n and delta, which can be evaluated, taken apart and inverted."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,36 +12,9 @@ from .. import _validate as check
 from .. import symbols
 from .._arrays import Array
 from .._scalars import Scalar
+from ._evaluation import evaluator
 
 _SIZES_AT_ONCE = 64
-
-
-@lru_cache(maxsize=512)
-def evaluator(term: sp.Expr, free: tuple[sp.Symbol, ...] = ()) -> Callable[..., Array]:
-    """Return the term as a function of n, delta and the ``free`` symbols."""
-    variables = (symbols.n, symbols.delta, *free)
-    if unknown := sorted(map(str, term.free_symbols - set(variables))):
-        raise ValueError(
-            f"This bound still has the symbols {', '.join(unknown)}: "
-            "build it from numbers, and the n and delta of sclib.symbols, to evaluate it; "
-            "or use its .expr."
-        )
-    in_floats = _in_floats(term.replace(sp.Min, _inert_minimum))
-    return sp.lambdify(variables, in_floats, [{"least_of": _least_of}, "numpy"])
-
-
-def _in_floats(term: sp.Expr) -> sp.Expr:
-    """NumPy has no root or logarithm of a very large Python integer."""
-    return sp.nfloat(term, 20)
-
-
-def _inert_minimum(*members: sp.Expr) -> sp.Expr:
-    """Whenever SymPy rebuilds a Min, it spends up to a second on trying to order its members."""
-    return sp.Function("least_of")(*map(_in_floats, members))
-
-
-def _least_of(*values: Array) -> Array:
-    return reduce(np.minimum, values)
 
 
 class Bound:

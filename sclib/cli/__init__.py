@@ -1,9 +1,10 @@
 """The ``sclib`` command. Its subcommands import the library only when they run."""
 
+import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from importlib import import_module
 from typing import Any
 
@@ -37,9 +38,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except SystemExit as stop:
             stream_status = _flush(output, messages)
             raise SystemExit(stop.code or stream_status) from None
-        status = _run(options.pop("command"), options)
+        command = options.pop("command")
+        ends_soon = arguments is None and command == "bound"
+        with _leaving_garbage() if ends_soon else nullcontext():
+            status = _run(command, options)
         stream_status = _flush(output, messages)
     return status or stream_status
+
+
+@contextmanager
+def _leaving_garbage() -> Iterator[None]:
+    """Collecting among SymPy's objects, on the way and at exit, takes a third of a short run."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        if was_enabled:
+            gc.enable()
 
 
 def _run(command: str, options: dict[str, Any]) -> int:

@@ -5,9 +5,9 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _kernels
 from .. import _validate as check
 from .._arrays import Array
-from .._kernels import lasso as kernels
 from .._numerics.least_squares import LeastSquares
 from .._threads import one_blas_thread
 from ._codes import Codes, code_in_blocks, require_room
@@ -113,7 +113,7 @@ class _Coder:
     def __call__(self, signals: Array, values: Array, cost: Array, gap: Array) -> None:
         overlaps = signals @ self.atoms.T
         settings = (self.weight, self.ridge, self.positive)
-        kernels.lasso(signals, self.atoms, self.gram, overlaps, *settings, values, cost, gap)
+        _kernels.lasso.lasso(signals, self.atoms, self.gram, overlaps, *settings, values, cost, gap)
         again = np.flatnonzero(~self._is_certified(signals, cost, gap, _TRUSTED_GAP))
         if len(again):
             found = self._by_qr(signals[again], overlaps[again])
@@ -136,7 +136,9 @@ class _Coder:
             atoms = np.hstack([atoms, np.sqrt(2 * self.ridge) * np.eye(d)])
             signals = np.pad(signals, [(0, 0), (0, d)])
         found = np.zeros((n, d)), np.empty(n), np.empty(n)
-        kernels.lasso(signals, atoms, _NO_GRAM, overlaps, self.weight, 0.0, self.positive, *found)
+        _kernels.lasso.lasso(
+            signals, atoms, _NO_GRAM, overlaps, self.weight, 0.0, self.positive, *found
+        )
         return found
 
 

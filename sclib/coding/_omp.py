@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _kernels
 from .. import _validate as check
 from .._arrays import Array, directions
-from .._kernels import omp as kernels
 from .._threads import one_blas_thread
 from ._codes import Codes, code_in_blocks, require_room
 
@@ -73,7 +73,9 @@ def omp(
 
     def pursue(block: Array, target: float, values: Array, cost: Array) -> None:
         overlaps = block @ columns
-        kernels.omp(block, units, lengths, gram, overlaps, most, target, by_residual, values, cost)
+        _kernels.omp.omp(
+            block, units, lengths, gram, overlaps, most, target, by_residual, values, cost
+        )
 
     def coder(block: Array, values: Array, cost: Array, _: Array) -> None:
         pursue(block, enough, values, cost)

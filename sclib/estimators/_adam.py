@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .. import _kernels
 from .._arrays import Array
-from .._kernels.oblique import adam_direction
 
 _MEMORY = 0.99
 
@@ -22,4 +22,6 @@ class RowAdam:
             self._squares = np.zeros(len(gradient))
         self._steps += 1
         state = self._mean, self._squares
-        return adam_direction(gradient, *state, self._momentum, _MEMORY, self._steps)
+        return _kernels.oblique.adam_direction(
+            gradient, *state, self._momentum, _MEMORY, self._steps
+        )

@@ -23,9 +23,13 @@ Report = Callable[[int, Any], None]
 PROBE_SIZE = 2048  # the signals on which scale and progress are judged
 
 
+def evenly_spaced(signals: Array) -> Array:
+    return check.matrix("X", signals[:: -(-len(signals) // PROBE_SIZE)])
+
+
 def typical_length(signals: Array) -> float:
     """The root mean square length, over evenly spaced signals."""
-    some = check.matrix("X", signals[:: -(-len(signals) // PROBE_SIZE)])
+    some = evenly_spaced(signals)
     return float(norm(some.ravel(), check_finite=False)) / math.sqrt(len(some))
 
 

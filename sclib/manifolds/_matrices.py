@@ -6,9 +6,9 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
+from .. import _kernels
 from .. import _validate as check
 from .._arrays import Array
-from .._kernels.oblique import squared_length
 from .._scalars import Scalar, Seed
 from ._manifold import Manifold
 
@@ -34,7 +34,7 @@ class Matrices(Manifold):
 
     def squared_length(self, vector: ArrayLike) -> float:
         """Return the squared Frobenius norm of a tangent vector."""
-        return squared_length(check.matrix("vector", vector, self.shape))
+        return _kernels.oblique.squared_length(check.matrix("vector", vector, self.shape))
 
     def _gaussian_matrix(self, rng: Seed) -> Array:
         d = int(check.concrete("d", self.d))

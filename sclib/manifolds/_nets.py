@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _kernels
 from .. import _validate as check
 from .._arrays import Array
-from .._kernels.nets import add_to_net
 
 _MOST_WORK = 1e11  # differences of entries: about a minute
 
@@ -61,7 +61,7 @@ def _furthest_first(points: Array, radius: float) -> Array:
     chosen = [0]
     squared_to_net = np.full(len(points), np.inf)
     while True:
-        furthest = add_to_net(points, chosen[-1], squared_to_net)
+        furthest = _kernels.nets.add_to_net(points, chosen[-1], squared_to_net)
         reach = math.sqrt(squared_to_net[furthest])
         if reach <= radius:
             return np.array(chosen)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
+from .. import _kernels
 from .. import _validate as check
 from .._arrays import Array, unit_rows
-from .._kernels import oblique as kernels
 from ._matrices import UnitRows
 from ._sizes import Cover, Entropy, cover_of_balls, entropy_of_spheres
 
@@ -39,14 +39,16 @@ class Oblique(UnitRows):
     def tangent(self, w: ArrayLike, vector: ArrayLike) -> Array:
         """Project ``vector`` onto the tangent space at the point ``w``."""
         point = self._point(w)
-        return kernels.tangent(point, check.matrix("vector", vector, self.shape, point.dtype))
+        return _kernels.oblique.tangent(
+            point, check.matrix("vector", vector, self.shape, point.dtype)
+        )
 
     def geodesic(self, w: ArrayLike, direction: ArrayLike, time: float) -> Array:
         """Leave ``w`` with the tangent velocity ``direction``; return the point at ``time``."""
         point = self._point(w)
         time = check.finite("time", time)
         velocity = check.matrix("direction", direction, self.shape, point.dtype)
-        moved = kernels.geodesic(point, kernels.tangent(point, velocity), time)
+        moved = _kernels.oblique.geodesic(point, _kernels.oblique.tangent(point, velocity), time)
         check.no_overflow("direction and time", moved.sum())
         return moved
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 import sympy as sp
 from numpy.typing import ArrayLike
-from scipy.linalg import expm
 
 from .. import _validate as check
 from .._arrays import Array
@@ -83,7 +83,8 @@ class Stiefel(UnitRows):
         check.fits_in_memory(f"A geodesic with p={self.p:,}", 8 * self.p**2, "lower p")
         among_rows = point @ move.T
         in_space = point.T @ move
-        moved = expm((among_rows - among_rows.T) / 2) @ point @ expm(in_space - in_space.T)
+        turn_of_rows = scipy.linalg.expm((among_rows - among_rows.T) / 2)
+        moved = turn_of_rows @ point @ scipy.linalg.expm(in_space - in_space.T)
         # Without this, round-off accumulates over the steps of a descent.
         return _nearest_orthonormal("w", moved).astype(point.dtype)
 

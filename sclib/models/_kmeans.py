@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 import sympy as sp
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from sclib.bounds import Bound, Lipschitz, mr
 from sclib.manifolds import Balls
@@ -75,13 +75,13 @@ class KMeans(Model):
 
     def block_losses(self, w: NDArray, X: NDArray, y: None) -> NDArray:
         """Return half the squared distance of each signal from its nearest centre."""
-        return cdist(X, w, "sqeuclidean").min(axis=1) / 2
+        return scipy.spatial.distance.cdist(X, w, "sqeuclidean").min(axis=1) / 2
 
     def block_loss_and_gradient(
         self, w: NDArray, X: NDArray, y: None, weights: NDArray
     ) -> tuple[float, NDArray]:
         """Each signal acts on its nearest centre. Where two are nearest, the loss has a kink."""
-        nearest = cdist(X, w, "sqeuclidean").argmin(axis=1)
+        nearest = scipy.spatial.distance.cdist(X, w, "sqeuclidean").argmin(axis=1)
         offsets = w[nearest] - X
         gradient = np.zeros_like(w)
         np.add.at(gradient, nearest, weights[:, None] * offsets)

@@ -5,10 +5,10 @@ from itertools import combinations
 from math import comb
 
 import numpy as np
-from scipy.linalg import norm
+import scipy
 
+from .. import _kernels
 from .._arrays import Array
-from .._kernels import power as kernels
 from ..coding import Codes, omp
 
 _MOST_SUPPORTS = 1024
@@ -24,7 +24,9 @@ def convex_power(signals: Array, atoms: Array, weight: float, p: float, q: float
     correlations = np.abs(residuals @ atoms.T)
     largest = np.maximum(correlations.max(axis=1), 1e-300)
     dual_p = p / (p - 1) if p > 1 else np.inf
-    dual_norm = largest * norm(correlations / largest[:, None], dual_p, axis=1) / (weight * q)
+    dual_norm = (
+        largest * scipy.linalg.norm(correlations / largest[:, None], dual_p, axis=1) / (weight * q)
+    )
     if q == 1:
         residuals /= np.maximum(dual_norm, 1)[:, None]
     conjugate = 0 if q == 1 else (q - 1) * dual_norm ** (q / (q - 1))
@@ -74,7 +76,7 @@ def _descend(
     step = max(_PRODUCTS_PER_CALL // len(atoms) ** 3, 1)
     for first in range(0, len(signals), step):
         rows = slice(first, first + step)
-        kernels.descend(signals[rows], *settings, values[rows], cost[rows])
+        _kernels.power.descend(signals[rows], *settings, values[rows], cost[rows])
     return values, cost
 
 

@@ -27,20 +27,31 @@ _FIRST_ANGLES = [(0.0, 0.25), (0.6, 0.1), (1.0, 0.002)]
 _LATER_ANGLES = [(0.0, 0.1), (1.0, 0.002)]
 _FIRST_ROUND = 1000  # iterations
 _LATER_ROUND = 500
+_USUAL_LENGTH = 49  # of a filter; a longer one needs smaller angles, and a longer first round
 _IDLE_CYCLES = 2  # through the ways to pick a row, without a gain, before the search ends
 _FINAL_TOL_FACTOR = 10  # tol is so much wider at max_iter: on real data small gains never cease
 _SCOUT_COHERENCE = 0.05  # spreads the scouts over more valleys
+_MOST_DOUBLINGS = 6  # many short filters must be alike, whatever the weight
 _N_SCORE_OPERATOR = 100_000  # signals on which two operators are compared
 _N_SCORE_ROWS = 10_000  # and single rows
 _SCORED_AT_ONCE = 4096
 
 
 class Exchange:
-    """One run from the factors ``start``. ``w`` is the best operator so far."""
+    """One run from the factors ``start``. ``w`` is the best operator so far.
+
+    If it may ``raise_rank_weight``, it doubles that after a round that leaves two filters alike.
+    """
 
     def __init__(
-        self, cost: TrainingCost, batches: Batches, start: list[Array], rng: np.random.Generator
+        self,
+        cost: TrainingCost,
+        batches: Batches,
+        start: list[Array],
+        rng: np.random.Generator,
+        raise_rank_weight: bool,
     ) -> None:
+        self._doublings_left = _MOST_DOUBLINGS if raise_rank_weight else 0
         self._cost = cost
         self._batches = batches
         self._sample = batches.sample
@@ -57,21 +68,25 @@ class Exchange:
     def run(self, max_iter: int, tol: float, report: Report) -> Result:
         """``report`` gets a function that returns the current factors."""
         row_pickers = [None, swaps.costliest, swaps.most_repeated] if self._scouting else [None]
-        rounds = 1 + max(max_iter - _FIRST_ROUND, 0) // _LATER_ROUND
         turns = cycle(row_pickers)
         patience = _IDLE_CYCLES * len(row_pickers)
+        excess = max(max(p for _, p in self._cost.shapes) / _USUAL_LENGTH, 1)
+        affordable = max_iter - (patience + 1) * _LATER_ROUND
+        first_round = max(min(round(_FIRST_ROUND * excess**2), affordable), _FIRST_ROUND)
+        rounds = 1 + max(max_iter - first_round, 0) // _LATER_ROUND
         gains = []
         for number in range(rounds):
             last = number == rounds - 1
             knots, length = (
-                (_LATER_ANGLES, _LATER_ROUND) if number else (_FIRST_ANGLES, _FIRST_ROUND)
+                (_LATER_ANGLES, _LATER_ROUND) if number else (_FIRST_ANGLES, first_round)
             )
             if last:  # it takes what is left, so that no round is too short to settle
                 length = max_iter - len(self._history["cost"])
             pick_row = next(turns) if number else None
             start = self.w if pick_row is None else self._swapped(pick_row)
-            scouts = self._new_scouts() if number and not last else None
-            end = self._descend(start, scouts, _angles(knots, length), report)
+            # A later round is too short for long scouts to find much, so they begin in the first.
+            scouts = self._new_scouts() if (number or excess > 1) and not last else None
+            end = self._descend(start, scouts, _angles(knots, length) / math.sqrt(excess), report)
             self._history["round"] += [number] * length
 
             if rounds == 1:
@@ -79,6 +94,9 @@ class Exchange:
             else:
                 gains.append(self._keep_if_better(end))
             report(len(self._history["cost"]), lambda: self.w)
+            if self._doublings_left and swaps.has_alike_rows(self.w[0]) and not last:
+                self._double_rank_weight()
+                continue
             allowed = tol * abs(self._least) * (_FINAL_TOL_FACTOR if last else 1)
             if tol > 0 and len(gains) > patience and max(gains[-patience:]) <= allowed:
                 return Result(self.w, "converged", self._arrays())
@@ -104,6 +122,11 @@ class Exchange:
         if scouts is not None:
             self._keep_scouts(*scouts.factors())
         return descent.factors()
+
+    def _double_rank_weight(self) -> None:
+        self._doublings_left -= 1
+        self._cost = replace(self._cost, rank_weight=2 * self._cost.rank_weight)
+        self._least = math.inf
 
     def _arrays(self) -> dict[str, Array]:
         return {key: np.array(values) for key, values in self._history.items()}

@@ -22,16 +22,14 @@ from ..._threads import one_blas_thread
 from ...models import Analysis
 from ...optim import AveragedArmijo, Result, RunningMeanStop
 from .._learner import Learner, typical_length, with_unit_rows
+from . import faults
 from .armijo_descent import armijo_descent
 from .batches import Batches
 from .exchange import Exchange
+from .null_space import lifted, span_and_null_space
 from .sample import Sample
 
 _SOLVERS = ("auto", "exchange", "averaged_armijo")
-# Limits on nu |x|^2. Below, the loss is a faint quadratic that favours no sparsity. Above, its
-# valleys are so narrow that a descent stalls between them.
-_TOO_FAINT = 0.5
-_TOO_SHARP = 1e6
 
 
 class AnalysisOperatorLearner(Learner):
@@ -165,16 +163,14 @@ class AnalysisOperatorLearner(Learner):
         signals = self._signals(X)
         model = self._describe(signals.shape[1])
         with one_blas_thread():
-            result = self._descend(model, signals)
-
-        self._record_features(X, signals)
-        self._keep(model, result.w, result.history)
-        if message := _wrong_scale(model.nu, typical_length(signals)):
+            span, null_space = span_and_null_space(signals)
+            result = self._descend(model, signals, span, null_space)
+            self._record_features(X, signals)
+            self._keep(model, result.w, result.history)
+            messages = self._faults(signals, null_space)
+        for message in messages:
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        elif not result.history["step"].any():
-            message = "No line search succeeded, so the start was returned: lower step_size."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        elif self.tol > 0 and result.reason != "converged":
+        if self.tol > 0 and result.reason != "converged":
             self._warn_unsettled()
         return self
 
@@ -240,31 +236,59 @@ class AnalysisOperatorLearner(Learner):
             raise check.refuse("shapes", self.shapes, remedy)
         return model
 
-    def _descend(self, model: Analysis, signals: Array) -> Result:
+    def _descend(self, model: Analysis, signals: Array, span: Array, null_space: Array) -> Result:
         solver = check.one_of("solver", self.solver, _SOLVERS)
         rule = AveragedArmijo(self.step_size)
         stop = RunningMeanStop(self.tol)
         max_iter = check.count("max_iter", self.max_iter)
         batch_size = min(check.count("batch_size", self.batch_size), len(signals))
         rng = check.generator("random_state", self.random_state)
-        cost = model.training_cost(self._rank_weight(model), self.coherence_weight)
+        cost = self._cost(model)
         _require_room(model, len(signals), batch_size)
 
-        sample = Sample(signals)
+        in_span = self._may_choose_the_space(model) and len(null_space) > 0 and len(span) > 1
+        if in_span:
+            model = Analysis([(model.d, len(span))], model.nu)
+            cost = self._cost(model)
+
+        def whole(factors: list[Array]) -> list[Array]:
+            return [lifted(factors[0], span, null_space)] if in_span else deepcopy(factors)
+
+        sample = Sample(signals, span if in_span else None)
         start = [factor.astype(sample.dtype) for factor in self._start(model, rng)]
         if self.init is not None:
             _require_finite_cost(cost, start)
         batches = Batches(sample, batch_size, model.shapes, rng, self.callback is not None)
-        with self._reporting(max_iter, lambda factors: deepcopy(factors())) as report:
+        with self._reporting(max_iter, lambda current: whole(current())) as report:
             if solver == "averaged_armijo":
-                return armijo_descent(cost, start, batches, max_iter, rule, stop, report)
-            return Exchange(cost, batches, start, rng).run(max_iter, stop.tol, report)
+                result = armijo_descent(cost, start, batches, max_iter, rule, stop, report)
+            else:
+                result = Exchange(cost, batches, start, rng, in_span).run(
+                    max_iter, stop.tol, report
+                )
+        return replace(result, w=whole(result.w))
 
-    def _rank_weight(self, model: Analysis) -> float:
-        if self.rank_weight is not None:
-            return self.rank_weight
-        p = min(model.p, 49) if len(model.shapes) == 1 else 49
-        return 150 * (p * math.log(p) / (49 * math.log(49)))
+    def _may_choose_the_space(self, model: Analysis) -> bool:
+        """A rank weight, a start and the thesis's solver each refer to the whole space."""
+        is_default = self.rank_weight is None and self.init is None
+        return is_default and self.solver != "averaged_armijo" and len(model.shapes) == 1
+
+    def _cost(self, model: Analysis) -> TrainingCost:
+        rank_weight = self.rank_weight
+        if rank_weight is None:
+            p = min(model.p, 49) if len(model.shapes) == 1 else 49
+            rank_weight = 150 * (p * math.log(p) / (49 * math.log(49)))
+        return model.training_cost(rank_weight, self.coherence_weight)
+
+    def _faults(self, signals: Array, null_space: Array) -> list[str]:
+        """Where the scale is wrong or no step was taken, the filters are not worth a word."""
+        if message := faults.wrong_scale(self._model.nu, typical_length(signals)):
+            return [message]
+        if not self.history_["step"].any():
+            return ["No line search succeeded, so the start was returned: lower step_size."]
+        repeated = faults.repeated_filters(self.factors_)
+        silent = faults.silent_filters(self.components_, null_space, len(self.factors_) > 1)
+        return [message for message in (repeated, silent) if message]
 
     def _start(self, model: Analysis, rng: np.random.Generator) -> list[Array]:
         if self.init is None:
@@ -275,16 +299,6 @@ class AnalysisOperatorLearner(Learner):
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
-
-
-def _wrong_scale(nu: float, length: float) -> str | None:
-    sharpness = nu * length * length
-    scale = f"With nu={nu:g} beside signals of length about {length:.3g}"
-    if sharpness < _TOO_FAINT:
-        return f"{scale}, every response counts as zero: raise nu, or scale the signals up."
-    if sharpness > _TOO_SHARP:
-        return f"{scale}, the descent may stall early: lower nu, or scale the signals down."
-    return None
 
 
 def _require_room(model: Analysis, n: int, batch_size: int) -> None:

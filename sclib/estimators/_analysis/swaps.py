@@ -26,6 +26,10 @@ def most_repeated(w: Array, signals: Array, nu: float) -> int:
     return int(np.abs(np.triu(w @ w.T, 1)).max(axis=0).argmax())
 
 
+def has_alike_rows(w: Array) -> bool:
+    return bool(np.abs(np.triu(w @ w.T, 1)).max() > _SAME)
+
+
 def best_candidate(
     cost: TrainingCost, w: Array, row: int, candidates: Array, losses: Array
 ) -> Array:

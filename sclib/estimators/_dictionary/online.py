@@ -4,9 +4,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from ... import _kernels
 from ... import _validate as check
 from ..._arrays import Array
-from ..._kernels import dictionary as kernels
 from ...coding import lasso
 from .atoms import longest_residuals
 
@@ -55,10 +55,10 @@ class OnlineDictionary:
         self.seen += len(batch)
         self.gram *= fade
         self.target *= fade
-        kernels.gather(codes.values, batch, self.gram, self.target)
+        _kernels.dictionary.gather(codes.values, batch, self.gram, self.target)
         self.last_used[codes.values.any(axis=0)] = self.seen
         replaced = self._replace_dead(batch, codes.values, weight)
-        kernels.refit(self.gram, self.target, self.atoms)
+        _kernels.dictionary.refit(self.gram, self.target, self.atoms)
         return float(codes.cost.mean()), replaced
 
     def _replace_dead(self, batch: Array, codes: Array, weight: float) -> int:
