@@ -1,5 +1,6 @@
 """Small operations on arrays that have been checked already."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
@@ -9,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 Array: TypeAlias = NDArray[Any]
 
 _SIGNALS_PER_BLOCK = 2048
+_ALIGNMENT = 64  # bytes; a register that straddles two lines of the cache is read twice
 
 
 def blocks(sample: Array, dtype: DTypeLike = np.float64) -> Iterator[tuple[slice, Array]]:
@@ -18,11 +20,24 @@ def blocks(sample: Array, dtype: DTypeLike = np.float64) -> Iterator[tuple[slice
         yield rows, np.require(sample[rows], dtype, ["C", "A", "W"])
 
 
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _ALIGNMENT, np.uint8)
+    start = -raw.ctypes.data % _ALIGNMENT
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
 def longest_signal(sample: Array) -> float:
-    """A length whose square overflows comes out as infinity."""
+    """A length whose square overflows comes out as infinity, and one of NaN as NaN."""
+    largest = []
     with np.errstate(over="ignore"):
-        squares = (np.einsum("ij,ij->i", block, block).max() for _, block in blocks(sample))
-        return float(np.sqrt(max(squares)))
+        for _, block in blocks(sample, precision(sample)):
+            squares = np.einsum("ij,ij->i", block, block)
+            row = squares.argmax()
+            # float32 is quicker. Within its range it serves to find the row, which is then measured.
+            candidates = block[row : row + 1] if 1e-30 < squares[row] < 1e30 else block
+            largest.append(np.einsum("ij,ij->i", candidates, candidates, dtype=np.float64).max())
+    return float(np.sqrt(np.max(largest)))
 
 
 def precision(entries: Array) -> type:

@@ -88,6 +88,12 @@ if os.name == "posix":
     os.register_at_fork(after_in_child=_forget_other_threads)
 
 
+def for_each_thread(make: Callable[[], Any]) -> Callable[[], Any]:
+    """Return a function that gives each thread its own result of ``make``, made only once."""
+    own = cache(lambda thread: make())
+    return lambda: own(threading.get_ident())
+
+
 def run_in_threads(job: Callable[[int], None], indices: range, threads: int) -> None:
     """Call ``job`` on each index. After an error or Ctrl-C, no further job is started.
 

@@ -43,15 +43,15 @@ def helper(function: Function) -> Function:
 
     Without an entry from Python, or counts of references, it compiles far sooner than a kernel.
     """
-    return register_jitable(_nrt=False, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return register_jitable(_nrt=False, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function)
 
 
 @intrinsic
 def compile_once(_: Any) -> Any:
-    """Call this in a large helper. LLVM will neither copy it into callers nor unroll its loops."""
+    """Call this in a large helper. LLVM then will not copy it into each of its callers."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.function.attributes.discard("alwaysinline")
         builder.function.attributes.add("noinline")
-        builder.function.attributes.add("optsize")
 
     return numba.types.void(), emit

@@ -25,6 +25,7 @@ def _compiles_for_avx512() -> bool:
 
 
 REGISTER = 64 if _compiles_for_avx512() else 32  # bytes
+STRIP = 4 * REGISTER // 8  # entries of float64: enough registers to keep the multipliers busy
 INT32 = ir.IntType(32)
 FUSABLE = ["contract"]  # lets a product and a sum become one instruction
 
@@ -60,6 +61,12 @@ def as_lanes(context: Any, builder: Any, value: Any, kind: Any, lanes: Lanes) ->
 
 
 @intrinsic
+def zero_strip(_: Any) -> Any:
+    lanes = Lanes(types.float64, STRIP)
+    return lanes(), lambda context, *_: context.get_value_type(lanes)(None)
+
+
+@intrinsic
 def interleave(_: Any, left: Any, right: Any) -> Any:
     """Return left[0], right[0], left[1], right[1], ..., cut into two."""
 
@@ -89,6 +96,21 @@ def split(_: Any, lanes: Any) -> Any:
         return context.make_tuple(builder, signature.return_type, parts)
 
     return types.UniTuple(lanes, 2)(lanes), emit
+
+
+@intrinsic
+def tagged(_: Any, scores: Any, first: Any, mask: Any) -> Any:
+    """Overwrite the last bits of each float64 with ``mask`` less its index, counted from first."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values, first, mask = arguments
+        integers = ir.VectorType(mask.type, scores.count)
+        steps = integers(list(range(scores.count)))
+        indices = builder.add(spread(builder, first, scores.count), steps)
+        filled = builder.or_(builder.bitcast(values, integers), spread(builder, mask, scores.count))
+        return builder.bitcast(builder.sub(filled, indices), values.type)
+
+    return scores(scores, types.int64, types.int64), emit
 
 
 Combine = Callable[[Any, Any, Any], Any]

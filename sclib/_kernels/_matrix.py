@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ._lanes import INT32, Lanes, as_lanes
+from ._lanes import INT32, STRIP, Lanes, as_lanes
 
 
 class Matrix(NamedTuple):
@@ -89,6 +89,20 @@ def part(_: Any, matrix: Any, row: Any, column: Any, rows: Any, columns: Any) ->
 
 
 @intrinsic
+def row(_: Any, matrix: Any, index: Any) -> Any:
+    """Return matrix[index : index + 1]."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        whole = Emitter(builder, arguments[0])
+        index = arguments[1]
+        start = whole.address(index, index.type(0))
+        shape = (index.type(1), whole.columns)
+        return _pack(context, builder, signature, start, *shape, whole.down, whole.across)
+
+    return matrix(matrix, _INDEX), emit
+
+
+@intrinsic
 def carve(_: Any, matrix: Any, start: Any, rows: Any, columns: Any) -> Any:
     """Return matrix.flat[start : start + rows * columns] of a contiguous one, in that shape."""
 
@@ -146,8 +160,9 @@ def _reader(kind_of_result: Callable[[Any], Any]) -> Any:
     return read
 
 
-# Each reads from matrix[row, column] on: a register, four lanes, or one number.
+# Each reads from matrix[row, column] on: a register, a strip, four lanes, or one number.
 load = _reader(Lanes)
+load_strip = _reader(lambda dtype: Lanes(dtype, STRIP))
 load_four = _reader(lambda dtype: Lanes(dtype, 4))
 entry = _reader(lambda dtype: dtype)
 

@@ -73,21 +73,3 @@ def back_substitute(lower: NDArray, size: int, vector: NDArray) -> None:
         vector[k] = value
         for earlier in range(k):
             vector[earlier] -= value * lower[k, earlier]
-
-
-@kernel
-def largest_positive(scores: NDArray) -> int:
-    """Return the index of the largest float64 score, or -1 if none is positive.
-
-    Positive floats sort as their bits do. So we overwrite the last few bits with the index and
-    take one integer maximum. Of scores that differ only in those bits, the first wins.
-    """
-    mask = 1
-    while mask < len(scores):
-        mask = 2 * mask + 1
-    bits = scores.view(np.int64)
-    best = 0
-    for j in range(len(scores)):
-        best = max(best, (bits[j] | mask) - j)
-    index = mask - (best & mask)
-    return index if best > 0 and scores[index] > 0 else -1

@@ -5,137 +5,202 @@ matrix only carries the correlations along, to choose the next atom.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._compile import kernel
-from ._vectors import back_substitute, dot, largest_positive, subtract_rows
+from ._compile import compile_once, helper, kernel
+from ._lanes import STRIP, largest, maximum, tagged, zero_strip
+from ._matrix import Matrix, copy, entry, load_strip, part, row, store, view
+from ._products import multiply
+from ._strips import add_rows, combine, index_in, mask_for, strip_dot
 
 _ROUND_OFF = 1e-14  # a correlation this small, relative to |x|, is zero
 _DEPENDENT = 1e-8  # so is a combination of atoms this short, relative to its coefficients
 _CANCELLED = 1e-2  # below this squared sine, we stop trusting the Gram matrix
 
 
-@kernel
-def _rescore(
-    along: NDArray,
-    coordinate: float,
-    correlations: NDArray,
-    outside: NDArray,
-    by_residual: bool,
-    scores: NDArray,
-) -> None:
-    """Account for a new basis vector, whose product with each atom is in ``along``.
+class Problem(NamedTuple):
+    """Zeros pad each row of the three matrices to whole strips."""
 
-    ``outside`` is each atom's squared distance from the span, and infinite once it was tried.
+    atoms: NDArray
+    columns: NDArray  # their transpose
+    gram: NDArray
+    lengths: NDArray  # those that the atoms had, and in which the codes are to be given
+    by_residual: bool
+
+
+class Room(NamedTuple):
+    """Zeroed arrays for one thread. The first four have a row for each atom that may be chosen."""
+
+    chosen: NDArray
+    basis: NDArray
+    along: NDArray  # basis @ atoms.T
+    triangle: NDArray
+    small: NDArray  # this has a column for each instead: the coordinates, and a spare row
+    long: NDArray  # rows as long as those of the Gram matrix: the correlations and the distances
+    vectors: NDArray  # rows as long as an atom: the signal and the residual
+    overlaps: NDArray  # signals @ columns, for a block of signals
+
+
+@helper
+def _best_atom(long: Matrix, by_residual: bool) -> int:
+    """Return -1 if none helps. An atom's squared distance from the span is infinite once tried."""
+    mask = mask_for(long.columns)
+    best = zero_strip()
+    at = 0
+    while at < long.columns:
+        correlations = load_strip(long, 0, at)
+        distances = load_strip(long, 1, at)
+        if by_residual:
+            scores = correlations * correlations / maximum(distances, _ROUND_OFF)
+        else:
+            scores = maximum(-1 * correlations, correlations) - maximum(distances - 1, 0)
+        best = maximum(tagged(scores, at, mask), best)
+        at += STRIP
+    return index_in(largest(best), mask)
+
+
+@helper
+def _back_substitute(triangle: Matrix, size: int, vector: Matrix) -> None:
+    """Overwrite the vector with the y that solves y @ triangle[:size, :size] = vector."""
+    k = size
+    while k > 0:
+        k -= 1
+        value = entry(vector, 0, k) / entry(triangle, k, k)
+        store(vector, 0, k, value)
+        for earlier in range(k):
+            store(vector, 0, earlier, entry(vector, 0, earlier) - value * entry(triangle, k, earlier))
+
+
+@helper
+def _orthogonalise(problem: Problem, room: Room, size: int, atom: int) -> tuple[float, bool]:
+    """Put what the basis leaves of the atom in its next row, and the shares in the triangle.
+
+    Return that row's length, and whether it is so short that it took a second pass.
     """
-    if by_residual:
-        for j in range(len(scores)):
-            correlation = correlations[j] - coordinate * along[j]
-            distance = outside[j] - along[j] ** 2
-            correlations[j] = correlation
-            outside[j] = distance
-            scores[j] = correlation**2 / (distance if distance > _ROUND_OFF else _ROUND_OFF)
-    else:
-        for j in range(len(scores)):
-            correlation = correlations[j] - coordinate * along[j]
-            correlations[j] = correlation
-            scores[j] = abs(correlation) if outside[j] <= 1 else 0.0
+    basis = view(room.basis)
+    fresh = row(basis, size)
+    shares = part(view(room.triangle), size, 0, 1, size)
+    for k in range(size):
+        store(shares, 0, k, entry(view(room.along), k, atom))
+    combine(shares, basis, fresh)
+    add_rows(1.0, row(view(problem.atoms), atom), -1.0, fresh, fresh)
+    square = strip_dot(fresh, fresh)
+    if square >= _CANCELLED:
+        return math.sqrt(square), False
+    for k in range(size):
+        overlap = strip_dot(row(basis, k), fresh)
+        store(shares, 0, k, entry(shares, 0, k) + overlap)
+        add_rows(1.0, fresh, -overlap, row(basis, k), fresh)
+    return math.sqrt(strip_dot(fresh, fresh)), True
+
+
+@helper
+def _is_dependent(room: Room, size: int, sine: float) -> bool:
+    mix = row(view(room.small), 1)
+    copy(row(view(room.triangle), size), mix)
+    _back_substitute(view(room.triangle), size, mix)
+    square = 1.0
+    for k in range(size):
+        square += entry(mix, 0, k) * entry(mix, 0, k)
+    return sine <= _DEPENDENT * math.sqrt(square)
+
+
+@helper
+def _rescore(room: Room, size: int, start: Matrix, shares: Matrix, stretch: float) -> None:
+    """Account for the newest basis vector, whose products are stretch * (start - shares @ along)."""
+    along = view(room.along)
+    long = view(room.long)
+    coordinate = entry(view(room.small), 0, size)
+    at = 0
+    while at < long.columns:
+        products = load_strip(start, 0, at)
+        for k in range(shares.columns):
+            products = products - entry(shares, 0, k) * load_strip(along, k, at)
+        products = stretch * products
+        store(along, size, at, products)
+        store(long, 0, at, load_strip(long, 0, at) - coordinate * products)
+        store(long, 1, at, load_strip(long, 1, at) - products * products)
+        at += STRIP
+
+
+@helper
+def _pursue(problem: Problem, room: Room, max_residual: float) -> int:
+    """Return the number of atoms chosen."""
+    compile_once()
+    most = len(room.chosen)
+    long = view(room.long)
+    triangle = view(room.triangle)
+    residual = row(view(room.vectors), 1)
+    length = math.sqrt(strip_dot(residual, residual))
+    noise = _ROUND_OFF * length
+    size = 0
+    volume = 1.0
+    while size < most and length > max_residual:
+        atom = _best_atom(long, problem.by_residual and size > 0)
+        if not 0 <= atom < len(problem.atoms):
+            break
+        store(long, 1, atom, np.inf)
+        if abs(entry(long, 0, atom)) <= noise:
+            continue
+        sine, cancelled = _orthogonalise(problem, room, size, atom)
+        # Atoms that span a fair volume are well conditioned, and need no test.
+        if volume * sine < 100 * _DEPENDENT and _is_dependent(room, size, sine):
+            continue
+        volume *= sine
+
+        fresh = row(view(room.basis), size)
+        add_rows(1 / sine, fresh, 0.0, fresh, fresh)
+        coordinate = strip_dot(fresh, residual)
+        add_rows(1.0, residual, -coordinate, fresh, residual)
+        length = math.sqrt(strip_dot(residual, residual))
+        store(triangle, size, size, sine)
+        store(view(room.chosen), 0, size, atom)
+        store(view(room.small), 0, size, coordinate)
+
+        if size + 1 < most:
+            start = row(view(problem.gram), atom)
+            if cancelled:
+                start = row(view(room.along), size)
+                combine(part(fresh, 0, 0, 1, len(problem.columns)), view(problem.columns), start)
+            shares = part(triangle, size, 0, 1, 0 if cancelled else size)
+            _rescore(room, size, start, shares, 1.0 if cancelled else 1 / sine)
+        size += 1
+    return size
 
 
 @kernel
 def omp(
+    problem: Problem,
+    room: Room,
     signals: NDArray,
-    atoms: NDArray,
-    lengths: NDArray,
-    gram: NDArray,
-    overlaps: NDArray,
-    most: int,
     max_residual: float,
-    by_residual: bool,
     codes: NDArray,
     costs: NDArray,
 ) -> None:
-    """Fill the zeroed ``codes``, for atoms that had these ``lengths``, and the costs.
-
-    ``overlaps`` is signals @ atoms.T, and is overwritten.
-    """
-    d, p = atoms.shape
-    basis = np.empty((most, p))
-    along = np.empty((most, d))  # basis @ atoms.T
-    triangle = np.empty((most, most))
-    chosen = np.empty(most, np.int64)
-    in_order = np.arange(most)
-    coordinates = np.empty(most)
-    shares = np.empty(most)
-    again = np.empty(most)
-    residual = np.empty(p)
-    fresh = np.empty(p)
-    outside = np.empty(d)
-    scores = np.empty(d)
-
+    """Fill the zeroed ``codes``, and the costs."""
+    overlaps = view(room.overlaps)
+    multiply(view(signals), view(problem.columns), overlaps, 1, False)
+    long = view(room.long)
+    signal = row(view(room.vectors), 0)
+    residual = row(view(room.vectors), 1)
+    values = row(view(room.small), 0)
     for i in range(len(signals)):
-        correlations = overlaps[i]
-        size = 0
-        volume = 1.0
-        for k in range(p):
-            residual[k] = signals[i, k]
-        for j in range(d):
-            outside[j] = 1.0
-            scores[j] = abs(correlations[j])
-        misfit = dot(residual, residual)
-        noise = _ROUND_OFF * math.sqrt(misfit)
+        copy(row(view(signals), i), signal)
+        copy(signal, residual)
+        copy(row(overlaps, i), long)
+        at = 0
+        while at < long.columns:
+            store(long, 1, at, zero_strip() + 1)
+            at += STRIP
+        size = _pursue(problem, room, max_residual)
 
-        while size < most and math.sqrt(misfit) > max_residual:
-            atom = largest_positive(scores)
-            if atom < 0:
-                break
-            outside[atom] = np.inf
-            scores[atom] = 0.0
-            if abs(correlations[atom]) <= noise:
-                continue
-
-            for k in range(size):
-                shares[k] = along[k, atom]
-            subtract_rows(atoms[atom], basis, in_order, shares, size, fresh)
-            cancelled = dot(fresh, fresh) < _CANCELLED
-            if cancelled:
-                for k in range(size):
-                    again[k] = dot(basis[k], fresh)
-                    shares[k] += again[k]
-                subtract_rows(fresh.copy(), basis, in_order, again, size, fresh)
-            sine = math.sqrt(dot(fresh, fresh))
-            for k in range(size):
-                triangle[size, k] = again[k] = shares[k]
-            # Atoms that span a fair volume are well conditioned, and need no test.
-            if volume * sine < 100 * _DEPENDENT:
-                back_substitute(triangle, size, again)
-                if sine <= _DEPENDENT * math.sqrt(1 + dot(again[:size], again[:size])):
-                    continue
-            volume *= sine
-
-            stretch = 1 / sine
-            coordinate = stretch * dot(fresh, residual)
-            for k in range(p):
-                basis[size, k] = stretch * fresh[k]
-                residual[k] -= coordinate * stretch * fresh[k]
-            misfit = dot(residual, residual)
-            triangle[size, size] = sine
-            chosen[size] = atom
-            coordinates[size] = coordinate
-
-            if size + 1 < most:
-                if cancelled:
-                    for j in range(d):
-                        along[size, j] = stretch * dot(atoms[j], fresh)
-                else:
-                    subtract_rows(gram[atom], along, in_order, shares, size, along[size], stretch)
-                _rescore(along[size], coordinate, correlations, outside, by_residual, scores)
-            size += 1
-
-        back_substitute(triangle, size, coordinates)
+        _back_substitute(view(room.triangle), size, values)
+        copy(signal, residual)
         for k in range(size):
-            codes[i, chosen[k]] = coordinates[k] / lengths[chosen[k]]
-        subtract_rows(signals[i], atoms, chosen, coordinates, size, residual)
-        costs[i] = dot(residual, residual) / 2
+            atom = room.chosen[k]
+            store(view(codes), i, atom, entry(values, 0, k) / problem.lengths[atom])
+            add_rows(1.0, residual, -entry(values, 0, k), row(view(problem.atoms), atom), residual)
+        costs[i] = strip_dot(residual, residual) / 2

@@ -8,21 +8,13 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .. import _kernels
-from .._arrays import Array
+from .._arrays import Array, aligned_zeros
 
 Shapes = Sequence[tuple[int, int]]
-_ALIGNMENT = 64  # bytes; a register that straddles two lines of the cache is read twice
 _MOST_LANES = 16
 # Signals in a block. With their responses, they should stay in the first-level cache.
 _LARGEST_BLOCK = 64
 _BLOCK_FOR_ONE_FACTOR = 32
-
-
-def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + _ALIGNMENT, np.uint8)
-    start = -raw.ctypes.data % _ALIGNMENT
-    return raw[start : start + size].view(dtype).reshape(shape)
 
 
 def workspace_floats(shapes: Sequence[Sequence[int]]) -> int:

@@ -12,7 +12,7 @@ from .._threads import run_in_threads
 # A block is small enough to stay in the cache and let Ctrl-C through. It must not depend on the
 # number of threads, because a matrix product rounds differently on blocks of different sizes.
 _FEWEST_SIGNALS = 4
-_MOST_SIGNALS = 128
+MOST_SIGNALS = 128
 _PRODUCTS_PER_BLOCK = 2**29
 
 
@@ -62,7 +62,7 @@ def code_in_blocks(
     """
     n = len(signals)
     products = max(d, signals.shape[1]) * most_atoms**2
-    size = min(max(_PRODUCTS_PER_BLOCK // products, _FEWEST_SIGNALS), _MOST_SIGNALS)
+    size = min(max(_PRODUCTS_PER_BLOCK // products, _FEWEST_SIGNALS), MOST_SIGNALS)
     values = np.zeros((n, d))
     cost = np.empty(n)
     gap = np.empty(n if certified else 0)

@@ -1,6 +1,8 @@
 """The lasso and the elastic net, solved exactly and certified."""
 
 import warnings
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,14 +11,14 @@ from .. import _kernels
 from .. import _validate as check
 from .._arrays import Array
 from .._numerics.least_squares import LeastSquares
-from .._threads import one_blas_thread
-from ._codes import Codes, code_in_blocks, require_room
+from .._threads import for_each_thread, one_blas_thread
+from ._codes import MOST_SIGNALS, Codes, code_in_blocks, require_room
+from ._padding import gram_rows, padded, padded_zeros
 
 _TRUSTED_GAP = 1e-11  # relative to the cost; beyond it, a signal is coded again by QR
 _SUSPECT_GAP = 1e-3  # and if this much is left after that, we warn
 _EXACT_FIT = 1e-14  # relative to the square of the signal
-_LARGEST_GRAM = 4096  # atoms; their Gram matrix takes 128 MiB
-_NO_GRAM = np.empty((0, 0))
+_GRAM_ENTRIES = 4096**2  # 128 MiB; further rows are computed whenever their atom is needed
 
 
 def lasso(
@@ -32,8 +34,9 @@ def lasso(
 
     The method is an exact active set, in float64. Where several codes are optimal, it returns
     one whose atoms are independent. It warns if a duality gap exceeds a thousandth of its cost,
-    which happens when the weight is lost in the round-off of the signal. The working memory is
-    that of a (d, d) matrix, except above 4,096 atoms without a ridge.
+    which happens when the weight is lost in the round-off of the signal. Even then, no code costs
+    more than the zero code. The working memory is that of a (d, d) matrix, and without a ridge it
+    stops growing at 4,096 atoms.
 
     Parameters
     ----------
@@ -104,21 +107,16 @@ class _Coder:
         self.weight = weight
         self.ridge = ridge
         self.positive = positive
-        self.gram = _NO_GRAM
-        if ridge > 0 or len(atoms) <= _LARGEST_GRAM:
-            self.gram = atoms @ atoms.T
-            self.gram.flat[:: len(atoms) + 1] += 2 * ridge
+        stored = len(atoms) if ridge > 0 else min(_GRAM_ENTRIES // len(atoms), len(atoms))
+        self.by_gram = _ActiveSet(atoms, stored, weight, ridge, positive, by_qr=False)
         self.in_doubt = False
 
     def __call__(self, signals: Array, values: Array, cost: Array, gap: Array) -> None:
-        overlaps = signals @ self.atoms.T
-        settings = (self.weight, self.ridge, self.positive)
-        _kernels.lasso.lasso(signals, self.atoms, self.gram, overlaps, *settings, values, cost, gap)
+        self.by_gram(signals, values, cost, gap)
         again = np.flatnonzero(~self._is_certified(signals, cost, gap, _TRUSTED_GAP))
         if len(again):
-            found = self._by_qr(signals[again], overlaps[again])
-            if self.positive:
-                found = _cheapest(signals[again], found, (values[again], cost[again], gap[again]))
+            first = values[again], cost[again], gap[again]
+            found = _cheapest(signals[again], first, self._by_qr(signals[again]))
             values[again], cost[again], gap[again] = found
             if not self._is_certified(signals, cost, gap, _SUSPECT_GAP).all():
                 self.in_doubt = True
@@ -129,27 +127,62 @@ class _Coder:
         # An exact fit costs nothing, and no gap is small beside that.
         return gap <= tolerance * cost + _EXACT_FIT * np.einsum("ij,ij->i", signals, signals)
 
-    def _by_qr(self, signals: Array, overlaps: Array) -> tuple[Array, Array, Array]:
+    def _by_qr(self, signals: Array) -> tuple[Array, Array, Array]:
         atoms = self.atoms
-        n, d = overlaps.shape
+        n = len(signals)
+        d = len(atoms)
         if self.ridge > 0:  # a ridge is d more coordinates, in which every signal is zero
             atoms = np.hstack([atoms, np.sqrt(2 * self.ridge) * np.eye(d)])
             signals = np.pad(signals, [(0, 0), (0, d)])
         found = np.zeros((n, d)), np.empty(n), np.empty(n)
-        _kernels.lasso.lasso(
-            signals, atoms, _NO_GRAM, overlaps, self.weight, 0.0, self.positive, *found
-        )
+        _ActiveSet(atoms, 0, self.weight, 0.0, self.positive, by_qr=True)(signals, *found)
         return found
 
 
+class _ActiveSet:
+    """The kernel with its arrays, which include ``stored`` rows of the Gram matrix."""
+
+    def __init__(
+        self, atoms: Array, stored: int, weight: float, ridge: float, positive: bool, by_qr: bool
+    ) -> None:
+        d, p = atoms.shape
+        columns = padded(atoms.T)
+        gram = gram_rows(atoms, columns, stored)
+        gram[np.diag_indices(stored)] += 2 * ridge
+        [lengths] = padded(np.sqrt(np.einsum("ij,ij->i", atoms, atoms) + 2 * ridge)[None])
+        arrays = (padded(atoms), columns, lengths, gram)
+        self._problem = _kernels.lasso.Problem(*arrays, weight, ridge, positive, by_qr)
+        self._room = for_each_thread(partial(_new_room, d, p, d if ridge > 0 else min(d, p)))
+
+    def __call__(self, signals: Array, values: Array, cost: Array, gap: Array) -> None:
+        _kernels.lasso.lasso(self._problem, self._room(), signals, values, cost, gap)
+
+
+def _new_room(d: int, p: int, most_atoms: int) -> Any:
+    rows = most_atoms + 1
+    return _kernels.lasso.Room(
+        active=np.zeros(rows, np.intp),
+        basis=padded_zeros(rows, p),
+        gram_rows=padded_zeros(rows, d),
+        triangle=padded_zeros(rows, rows),
+        transpose=padded_zeros(rows, rows),
+        small=padded_zeros(5, rows),
+        long=padded_zeros(2, d),
+        vectors=padded_zeros(2, p),
+        overlaps=padded_zeros(MOST_SIGNALS, d),
+    )
+
+
 def _cheapest(signals: Array, *attempts: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
-    """Nearly opposite atoms can ruin either attempt, so the zero code competes too."""
+    """Nearly dependent atoms can ruin either attempt, so the zero code competes too."""
     values = np.zeros_like(attempts[0][0])
-    cost = np.einsum("ij,ij->i", signals, signals) / 2
+    zero_cost = np.einsum("ij,ij->i", signals, signals) / 2
+    cost = zero_cost.copy()
     lower_bound = np.zeros_like(cost)
     for other_values, other_cost, other_gap in attempts:
         better = other_cost <= cost
         values[better] = other_values[better]
         cost[better] = other_cost[better]
-        lower_bound[better] = np.fmax(lower_bound, other_cost - other_gap)[better]
+        is_sound = other_cost <= zero_cost
+        lower_bound[is_sound] = np.fmax(lower_bound, other_cost - other_gap)[is_sound]
     return values, cost, np.maximum(cost - lower_bound, 0)

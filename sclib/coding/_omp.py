@@ -1,13 +1,17 @@
 """Orthogonal matching pursuit."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _kernels
 from .. import _validate as check
 from .._arrays import Array, directions
-from .._threads import one_blas_thread
-from ._codes import Codes, code_in_blocks, require_room
+from .._threads import for_each_thread, one_blas_thread
+from ._codes import MOST_SIGNALS, Codes, code_in_blocks, require_room
+from ._padding import gram_rows, padded, padded_zeros
 
 # The squares of a signal this faint may underflow. Lifting it by a power of two changes no digit.
 _FAINT = 2.0**-300
@@ -69,13 +73,15 @@ def omp(
     require_room(len(signals), len(atoms), gram=True)
 
     units, lengths = directions(atoms)
-    columns = units.T.copy()  # BLAS packs this layout faster
+    d, p = atoms.shape
+    columns = padded(units.T)
+    with one_blas_thread():
+        gram = gram_rows(units, columns, d)
+    problem = _kernels.omp.Problem(padded(units), columns, gram, lengths, by_residual)
+    room = for_each_thread(partial(_new_room, d, p, most))
 
     def pursue(block: Array, target: float, values: Array, cost: Array) -> None:
-        overlaps = block @ columns
-        _kernels.omp.omp(
-            block, units, lengths, gram, overlaps, most, target, by_residual, values, cost
-        )
+        _kernels.omp.omp(problem, room(), block, target, values, cost)
 
     def coder(block: Array, values: Array, cost: Array, _: Array) -> None:
         pursue(block, enough, values, cost)
@@ -87,5 +93,17 @@ def omp(
             cost[faint] = lifted[1] / _LIFT / _LIFT
 
     with one_blas_thread():
-        gram = units @ units.T
-        return code_in_blocks(coder, signals, len(atoms), most, threads, certified=False)
+        return code_in_blocks(coder, signals, d, most, threads, certified=False)
+
+
+def _new_room(d: int, p: int, most_atoms: int) -> Any:
+    return _kernels.omp.Room(
+        chosen=np.zeros(most_atoms, np.intp),
+        basis=padded_zeros(most_atoms, p),
+        along=padded_zeros(most_atoms, d),
+        triangle=padded_zeros(most_atoms, most_atoms),
+        small=padded_zeros(2, most_atoms),
+        long=padded_zeros(2, d),
+        vectors=padded_zeros(2, p),
+        overlaps=padded_zeros(MOST_SIGNALS, d),
+    )

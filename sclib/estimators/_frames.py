@@ -1,5 +1,6 @@
 """A learner's X, which may be a data frame, as a checked array."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array
 
 from .. import _validate as check
-from .._arrays import Array
+from .._arrays import Array, longest_signal
 
 _REMEDY = "Pass a matrix of real numbers, with one signal in each row."
 
@@ -17,7 +18,8 @@ class NotNumbers(ValueError, TypeError):
     """We promise a ValueError, and scikit-learn's checks of an estimator ask for a TypeError."""
 
 
-def as_signals(X: Any, learner: BaseEstimator) -> Array:
+def as_signals(X: Any, learner: BaseEstimator) -> tuple[Array, float]:
+    """Return the signals, and the length of the longest."""
     check.no_mask("X", X)
     if issparse(X):
         raise ValueError("X is a sparse matrix: pass a dense array, such as X.toarray().")
@@ -31,7 +33,11 @@ def as_signals(X: Any, learner: BaseEstimator) -> Array:
         raise NotNumbers(f"X is not valid: {error}\n{_REMEDY}") from None
     # It reads text among objects as numbers, so those are checked as they were given.
     holds_objects = isinstance(X, np.ndarray) and X.dtype.kind == "O"
-    return check.signals("X", X if holds_objects else plain, None)
+    is_plain = plain.dtype in (np.float32, np.float64) and not holds_objects
+    if is_plain and math.isfinite(longest := longest_signal(plain)):
+        return plain, longest  # every entry is then finite, which saves a second pass
+    signals = check.signals("X", X if holds_objects else plain, None)
+    return signals, longest_signal(signals)
 
 
 def require_names_of_one_kind(X: Any) -> None:

@@ -14,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .. import _validate as check
-from .._arrays import Array, longest_signal, unit_rows
+from .._arrays import Array, unit_rows
 from .._fitted import KnowsItsLoss
 from .._progress import progress
 from ._frames import as_signals, require_names_of_one_kind
@@ -45,20 +45,20 @@ class Learner(KnowsItsLoss, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
     history_: dict[str, Array]
     _longest_signal = 0.0  # of the training data
 
-    def _signals(self, X: ArrayLike) -> Array:
-        """Record nothing yet, so that a fit that fails leaves the learner as it was."""
+    def _signals(self, X: ArrayLike) -> tuple[Array, float]:
+        """Return them with their greatest length. Record nothing yet, since the fit may fail."""
         return as_signals(X, self)
 
-    def _record_features(self, X: ArrayLike, signals: Array) -> None:
+    def _record_features(self, X: ArrayLike, longest: float) -> None:
         validate_data(self, X, skip_check_array=True)
-        self._longest_signal = longest_signal(signals)
+        self._longest_signal = longest
 
     def _like_training_data(self, X: ArrayLike) -> Array:
         check_is_fitted(self, "components_")
         require_names_of_one_kind(X)
         # The names come first, since a frame fills a misspelt column with NaN.
         validate_data(self, X, skip_check_array=True, reset=False, ensure_2d=False)
-        signals = self._signals(X)
+        signals, _ = self._signals(X)
         if signals.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"X has {signals.shape[1]} features, but {type(self).__name__} is expecting "

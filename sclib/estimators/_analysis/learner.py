@@ -160,12 +160,12 @@ class AnalysisOperatorLearner(Learner):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn the operator from the rows of X. ``y`` is ignored."""
-        signals = self._signals(X)
+        signals, longest = self._signals(X)
         model = self._describe(signals.shape[1])
         with one_blas_thread():
             span, null_space = span_and_null_space(signals)
             result = self._descend(model, signals, span, null_space)
-            self._record_features(X, signals)
+            self._record_features(X, longest)
             self._keep(model, result.w, result.history)
             messages = self._faults(signals, null_space)
         for message in messages:

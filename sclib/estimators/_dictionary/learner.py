@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from ... import _validate as check
-from ..._arrays import Array, blocks, longest_signal
+from ..._arrays import Array, blocks
 from ..._scalars import Seed
 from ..._threads import one_blas_thread
 from ...coding import Codes, lasso
@@ -132,7 +132,7 @@ class DictionaryLearner(Learner):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn a dictionary afresh from the rows of X. ``y`` is ignored."""
-        signals = self._signals(X)
+        signals, longest = self._signals(X)
         max_iter = check.count("max_iter", self.max_iter)
         tol = check.nonnegative("tol", self.tol)
         size = min(check.count("batch_size", self.batch_size), len(signals))
@@ -158,7 +158,7 @@ class DictionaryLearner(Learner):
                     before = cost
 
         history = self._learn(state, batches(), max_iter, _NO_HISTORY)
-        self._record_features(X, signals)
+        self._record_features(X, longest)
         self._keep(state, history)
         if not self._warn_of_scale(probe) and tol > 0 and not settled:
             self._warn_unsettled()
@@ -166,7 +166,7 @@ class DictionaryLearner(Learner):
 
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """Go on learning: pass once through X, in order, in mini-batches of ``batch_size``."""
-        signals = self._signals(X)
+        signals, longest = self._signals(X)
         size = check.count("batch_size", self.batch_size)
         first = not self._has_started
         if first:
@@ -185,9 +185,9 @@ class DictionaryLearner(Learner):
         batches = (check.matrix("X", signals[start : start + size]) for start in starts)
         history = self._learn(state, batches, len(starts), past)
         if first:
-            self._record_features(X, signals)
+            self._record_features(X, longest)
         else:
-            self._longest_signal = max(self._longest_signal, longest_signal(signals))
+            self._longest_signal = max(self._longest_signal, longest)
         self._keep(state, history)
         if state.seen >= PATIENCE * len(state.atoms):
             self._warn_of_scale(signals)

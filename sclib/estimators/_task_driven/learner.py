@@ -141,13 +141,13 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn afresh from the rows of X and their labels y, of shape (n,) or (n, q)."""
-        signals = self._signals(X)
+        signals, longest = self._signals(X)
         labels = Labels(y, len(signals), self.scale, self.intercept)
         rng = check.generator("random_state", self.random_state)
         with one_blas_thread():
             state, history, settled, has_active_codes = self._learn(signals, labels, rng)
 
-        self._record_features(X, signals)
+        self._record_features(X, longest)
         self._weight = state.weight
         self._ridge = state.ridge
         self._flat = labels.flat
