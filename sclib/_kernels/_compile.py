@@ -8,10 +8,17 @@ from typing import Any, TypeVar
 import numba
 from numba.extending import intrinsic, register_jitable
 
+from ._notice import announce_compiling
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reordering lets sums vectorise. The other fast-math flags would assume away infinities.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},
+    "no_cfunc_wrapper": True,
+}
 
 # A fork waits while another thread compiles or loads a kernel. Otherwise the child would inherit
 # Numba's lock without the thread that holds it, and its own first kernel would wait for ever.
@@ -24,6 +31,8 @@ with suppress(ImportError, AttributeError):
         after_in_parent=global_compiler_lock.release,
         after_in_child=global_compiler_lock.release,
     )
+
+announce_compiling()
 
 
 def kernel(function: Function) -> Function:
@@ -43,7 +52,12 @@ def helper(function: Function) -> Function:
 
     Without an entry from Python, or counts of references, it compiles far sooner than a kernel.
     """
-    return register_jitable(_nrt=False, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function)
+
+
+def inlined(function: Function) -> Function:
+    """Paste a short function into its callers. Each level of calls compiles all below it again."""
+    return numba.njit(inline="always")(function)
 
 
 @intrinsic
@@ -53,5 +67,15 @@ def compile_once(_: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.function.attributes.discard("alwaysinline")
         builder.function.attributes.add("noinline")
+
+    return numba.types.void(), emit
+
+
+@intrinsic
+def keep_small(_: Any) -> Any:
+    """Call this in a helper whose loops are too short to gain from being unrolled."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.function.attributes.add("optsize")
 
     return numba.types.void(), emit

@@ -67,19 +67,6 @@ def zero_strip(_: Any) -> Any:
 
 
 @intrinsic
-def interleave(_: Any, left: Any, right: Any) -> Any:
-    """Return left[0], right[0], left[1], right[1], ..., cut into two."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        n = left.count
-        order = [lane + side for lane in range(n) for side in (0, n)]
-        parts = [shuffle(builder, part, *arguments) for part in (order[:n], order[n:])]
-        return context.make_tuple(builder, signature.return_type, parts)
-
-    return types.UniTuple(left, 2)(left, right), emit
-
-
-@intrinsic
 def split(_: Any, lanes: Any) -> Any:
     """Return m in [1, 2) and e with lanes = m * 2**e, for finite lanes well above zero."""
     digits, bias = (23, 127) if lanes.dtype == types.float32 else (52, 1023)
@@ -91,8 +78,9 @@ def split(_: Any, lanes: Any) -> Any:
         bits = builder.bitcast(arguments[0], integers)
         shift = integers([digits] * lanes.count)
         exponent = builder.sub(builder.lshr(bits, shift), integers([bias] * lanes.count))
-        mantissa = builder.bitcast(builder.sub(bits, builder.shl(exponent, shift)), floats)
-        parts = [mantissa, builder.sitofp(exponent, floats)]
+        fraction = builder.and_(bits, integers([2**digits - 1] * lanes.count))
+        mantissa = builder.or_(fraction, integers([bias << digits] * lanes.count))
+        parts = [builder.bitcast(mantissa, floats), builder.sitofp(exponent, floats)]
         return context.make_tuple(builder, signature.return_type, parts)
 
     return types.UniTuple(lanes, 2)(lanes), emit

@@ -4,6 +4,7 @@ Numba takes long to compile the slices of its own arrays, and counts references 
 """
 
 from collections.abc import Callable
+from copy import copy as shallow_copy
 from typing import Any, NamedTuple
 
 from llvmlite import ir
@@ -36,6 +37,12 @@ class Emitter:
         builder = self._builder
         offset = builder.add(builder.mul(row, self.down), builder.mul(column, self.across))
         return builder.gep(self.data, [offset])
+
+    def slab(self, index: Any) -> "Emitter":
+        """Return the matrix of the same shape that lies so many times its height further down."""
+        lower = shallow_copy(self)
+        lower.data = self.address(self._builder.mul(index, self.rows), index.type(0))
+        return lower
 
     def load(self, row: Any, column: Any, vector: Any) -> Any:
         return self._builder.load(self._address_of_lanes(row, column, vector), align=1)
@@ -160,10 +167,9 @@ def _reader(kind_of_result: Callable[[Any], Any]) -> Any:
     return read
 
 
-# Each reads from matrix[row, column] on: a register, a strip, four lanes, or one number.
+# Each reads from matrix[row, column] on: a register, a strip, or one number.
 load = _reader(Lanes)
 load_strip = _reader(lambda dtype: Lanes(dtype, STRIP))
-load_four = _reader(lambda dtype: Lanes(dtype, 4))
 entry = _reader(lambda dtype: dtype)
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ._compile import compile_once, helper
+from ._compile import compile_once, helper, inlined, keep_small
 from ._kronecker import FIRST, WIDTH, D, P
 from ._lanes import REGISTER, largest, maximum, product, split, total
 from ._matrix import (
@@ -48,6 +48,7 @@ def _rank(
     It finishes a panel of rows at a time, so that products do most of the work.
     """
     compile_once()
+    keep_small()
     p = columns.rows
     width = columns.columns
     if p == 1 or d < p:
@@ -105,6 +106,7 @@ def _coherence(
 ) -> float:
     """In float32, an angle too small to resolve is charged as the least that is resolved."""
     compile_once()
+    keep_small()
     cosines = carve(room, 0, d, columns.columns)
     filters = part(columns, 0, 0, columns.rows, d)
     multiply(transposed(filters), columns, cosines, 1, False)
@@ -129,7 +131,7 @@ def _coherence(
     return -weight * of_each_pair_twice / 2
 
 
-@helper
+@inlined
 def regularise(
     w: Matrix,
     plan: Matrix,
@@ -142,7 +144,6 @@ def regularise(
 
     Where the sum is infinite, the gradient means nothing.
     """
-    compile_once()
     epsilon = _EPSILON_32 if lane_count(w) == _LANES_32 else _EPSILON_64
     clear(gradient)
     value = 0.0

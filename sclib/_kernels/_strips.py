@@ -18,7 +18,9 @@ def strip_dot(left: Matrix, right: Matrix) -> float:
 
 
 @helper
-def add_rows(left_share: float, left: Matrix, right_share: float, right: Matrix, out: Matrix) -> None:
+def add_rows(
+    left_share: float, left: Matrix, right_share: float, right: Matrix, out: Matrix
+) -> None:
     """Set out = left_share * left + right_share * right."""
     at = 0
     while at < out.columns:

@@ -18,35 +18,58 @@ _INDEX = types.intp
 
 
 def product_tile(height: int, registers: int) -> Any:
-    """Make a function for ``height`` rows of a product, and ``registers`` registers of each."""
+    """Make a function that covers some columns of a product with tiles of this size."""
 
     @intrinsic
-    def tile(_: Any, left: Any, right: Any, out: Any, row: Any, column: Any, add: Any) -> Any:
-        """From out[row, column] on, store left @ right, or ``add`` it to what is there."""
+    def cover(
+        _: Any, left: Any, right: Any, out: Any, slabs: Any, add: Any, first: Any, end: Any
+    ) -> Any:
+        """Do what ``multiply`` does, for the columns from ``first`` to ``end``."""
         lanes = Lanes(dtype_of(out))
 
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
             left, right, out = (Emitter(builder, matrix) for matrix in arguments[:3])
-            row, column, add = arguments[3:]
+            slabs, add, first, end = arguments[3:]
+            index = first.type
             vector = context.get_value_type(lanes)
-            rows = _rows_from(builder, row, height, left.rows)
-            columns = [builder.add(column, column.type(k * lanes.count)) for k in range(registers)]
-            sums = {place: _zero_variable(builder, vector) for place in product(rows, columns)}
-            with builder.if_then(add):
-                for place, variable in sums.items():
-                    builder.store(out.load(*place, vector), variable)
-            with cgutils.for_range(builder, left.columns) as loop:
-                lines = {j: right.load(loop.index, j, vector) for j in columns}
-                for i in rows:
-                    factor = spread(builder, builder.load(left.address(i, loop.index)), lanes.count)
-                    for j, line in lines.items():
-                        _add_product(builder, sums[i, j], factor, line)
-            for place, variable in sums.items():
-                out.store(*place, builder.load(variable))
+            down = (index(0), left.rows, index(height))
+            across = (first, end, index(registers * lanes.count))
+            with cgutils.for_range_slice(builder, *down) as (row, _):
+                rows = _rows_from(builder, row, height, left.rows)
+                with cgutils.for_range(builder, slabs) as slab:
+                    matrices = (left, right.slab(slab.index), out.slab(slab.index))
+                    with cgutils.for_range_slice(builder, *across) as (column, _):
+                        steps = (index(k * lanes.count) for k in range(registers))
+                        columns = [builder.add(column, step) for step in steps]
+                        _emit_product(builder, *matrices, rows, columns, vector, add)
 
-        return types.void(out, out, out, _INDEX, _INDEX, types.boolean), emit
+        return types.void(out, out, out, _INDEX, types.boolean, _INDEX, _INDEX), emit
 
-    return tile
+    return cover
+
+
+def _emit_product(
+    builder: Any,
+    left: Emitter,
+    right: Emitter,
+    out: Emitter,
+    rows: list[Any],
+    columns: list[Any],
+    vector: Any,
+    add: Any,
+) -> None:
+    sums = {place: _zero_variable(builder, vector) for place in product(rows, columns)}
+    with builder.if_then(add):
+        for place, variable in sums.items():
+            builder.store(out.load(*place, vector), variable)
+    with cgutils.for_range(builder, left.columns) as loop:
+        lines = {j: right.load(loop.index, j, vector) for j in columns}
+        for i in rows:
+            factor = spread(builder, builder.load(left.address(i, loop.index)), vector.count)
+            for j, line in lines.items():
+                _add_product(builder, sums[i, j], factor, line)
+    for place, variable in sums.items():
+        out.store(*place, builder.load(variable))
 
 
 def overlap_tile(height: int, width: int) -> Any:
@@ -89,10 +112,55 @@ def overlap_tile(height: int, width: int) -> Any:
     return tile
 
 
+@intrinsic
+def transposing_tile(_: Any, signals: Any, chosen: Any, block: Any, first: Any) -> Any:
+    """Copy as many chosen signals as there are lanes into the block's columns, from ``first`` on.
+
+    It takes four entries of each at a time, so it needs that many. The last four may overlap.
+    """
+    count = Lanes(dtype_of(block)).count
+    four_lanes = Lanes(dtype_of(block), 4)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        signals, chosen, block = (Emitter(builder, matrix) for matrix in arguments[:3])
+        first = arguments[3]
+        index = first.type
+        four = context.get_value_type(four_lanes)
+        places = (builder.gep(chosen.data, [builder.add(first, index(k))]) for k in range(count))
+        rows = [builder.load(place) for place in places]
+        last = builder.sub(signals.columns, index(4))
+        with cgutils.for_range_slice(builder, index(0), signals.columns, index(4)) as (start, _):
+            entry = _smaller(builder, start, last)
+            pieces = [signals.load(row, entry, four) for row in rows]
+            while len(pieces) > 4:
+                whole = range(2 * pieces[0].type.count)
+                pieces = [shuffle(builder, whole, *pair) for pair in _pairs(pieces)]
+            for _ in range(2):  # dealing the lanes out in two, twice, deals them out in four
+                dealt = [_evens_and_odds(builder, *pair) for pair in _pairs(pieces)]
+                pieces = [evens for evens, _ in dealt] + [odds for _, odds in dealt]
+            for step, piece in enumerate(pieces):
+                block.store(builder.add(entry, index(step)), first, piece)
+
+    return types.void(block, chosen, block, _INDEX), emit
+
+
+def _smaller(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", left, right), left, right)
+
+
+def _pairs(vectors: list[Any]) -> list[tuple[Any, Any]]:
+    """An odd one out pairs with itself."""
+    return list(zip(vectors[::2], vectors[1::2] + vectors[-1:], strict=False))
+
+
+def _evens_and_odds(builder: Any, left: Any, right: Any) -> list[Any]:
+    return [shuffle(builder, range(start, 2 * left.type.count, 2), left, right) for start in (0, 1)]
+
+
 def _rows_from(builder: Any, first: Any, count: int, end: Any) -> list[Any]:
     last = builder.sub(end, end.type(1))
     rows = [builder.add(first, first.type(step)) for step in range(count)]
-    return [builder.select(builder.icmp_signed("<", row, last), row, last) for row in rows]
+    return [_smaller(builder, row, last) for row in rows]
 
 
 def _zero_variable(builder: Any, vector: Any) -> Any:
@@ -109,10 +177,5 @@ def _totals(builder: Any, vectors: list[Any]) -> list[Any]:
     wanted = len(vectors)
     count = vectors[0].type.count
     for _ in range(count.bit_length() - 1):
-        padded = vectors + vectors[-1:] * (len(vectors) % 2)
-        vectors = []
-        for left, right in zip(padded[::2], padded[1::2], strict=True):
-            evens = shuffle(builder, range(0, 2 * count, 2), left, right)
-            odds = shuffle(builder, range(1, 2 * count, 2), left, right)
-            vectors.append(builder.fadd(evens, odds))
+        vectors = [builder.fadd(*_evens_and_odds(builder, *pair)) for pair in _pairs(vectors)]
     return [builder.extract_element(vectors[k // count], INT32(k % count)) for k in range(wanted)]

@@ -1,6 +1,5 @@
 """Loops over one short vector, written so that they compile to vector instructions."""
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ._compile import kernel

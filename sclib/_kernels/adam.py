@@ -42,7 +42,8 @@ def descend(
     """Take a step for each row of ``batches``, until a cost is not finite. Return how many.
 
     ``points`` holds the operator, the one before it, the running mean, the mean squares in a first
-    row, and room for one more. ``costs`` gets the cost before each step.
+    row, and room for one more. ``costs`` gets the cost before each step. Without ``angles``, it
+    only measures: so a fit needs no second kernel, which would take as long again to compile.
     """
     _, nu, rank_weight, coherence_weight, _, batch, _, _ = problem
     plan = view(problem.plan)
@@ -54,16 +55,19 @@ def descend(
     mean = part(w, 2 * p, 0, p, width)
     squares = part(w, 3 * p, 0, 1, width)
     gradient = part(w, 4 * p, 0, p, width)
+    wanted = part(gradient, 0, 0, p if len(angles) else 0, width)
     count, n = batches.shape
 
     for index in range(count):
         chosen = part(view(batches), index, 0, 1, n)
         coming = part(chosen, 1, 0, 1, n if index + 1 < count else 0)
         cost = regularise(w, plan, rank_weight, coherence_weight, view(problem.room), gradient)
-        cost += mean_loss(w, plan, nu, signals, chosen, n, coming, batch, stages, gradient)
+        cost += mean_loss(w, plan, nu, signals, chosen, n, coming, batch, stages, wanted)
         costs[index] = cost
         if not abs(cost) < np.inf:
             return index
+        if not len(angles):
+            continue
         make_tangent(w, gradient)
         _to_direction(gradient, mean, squares, done + index + 1)
         make_tangent(w, gradient)

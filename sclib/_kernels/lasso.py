@@ -244,7 +244,9 @@ def _solve(problem: Problem, room: Room, overlaps: Matrix, slack: float) -> tupl
             combine(part(view(room.vectors), 1, 0, 1, p), view(problem.columns), start)
             shares = part(small, _CODE, 0, 1, 0)
         # Without the noise, the round-off of a long code would drive steps.
-        entering = _most_excessive(start, shares, view(room.gram_rows), long, problem, slack + noise)
+        entering = _most_excessive(
+            start, shares, view(room.gram_rows), long, problem, slack + noise
+        )
         if not (0 <= entering < d and passes):
             return size, noise
         size, is_stuck = _enter(problem, room, size, entering)
@@ -306,4 +308,6 @@ def lasso(
         for k in range(size):
             store(view(codes), i, room.active[k], entry(view(room.small), _CODE, k))
         _set_residual(problem, room, size)
-        costs[i], gaps[i] = _cost_and_gap(problem, room, size, min(slack + noise, _MOST_NOISE * slack))
+        costs[i], gaps[i] = _cost_and_gap(
+            problem, room, size, min(slack + noise, _MOST_NOISE * slack)
+        )

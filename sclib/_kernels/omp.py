@@ -71,7 +71,9 @@ def _back_substitute(triangle: Matrix, size: int, vector: Matrix) -> None:
         value = entry(vector, 0, k) / entry(triangle, k, k)
         store(vector, 0, k, value)
         for earlier in range(k):
-            store(vector, 0, earlier, entry(vector, 0, earlier) - value * entry(triangle, k, earlier))
+            store(
+                vector, 0, earlier, entry(vector, 0, earlier) - value * entry(triangle, k, earlier)
+            )
 
 
 @helper

@@ -1,12 +1,13 @@
 """A search for the maximum of a rugged function: long steps first, then ever shorter ones."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from .. import _validate as check
 from .._arrays import Array, count_rows, map_parts
+from .._numerics.weighted_loss import WeightedLoss
 
 ValueAndGradient = Callable[[Any], tuple[float, Any]]
 Project = Callable[[Any], Any]
@@ -17,6 +18,9 @@ _MOMENTUM = 0.7
 # How far every row moves at each step. For a unit row, that is an angle in radians.
 _EXPLORE = np.geomspace(0.8, 0.02, 100)
 _POLISH = np.geomspace(0.02, 1e-4, 40)
+# If there is a cheap estimate, it serves for the long steps, and more of those are worth taking.
+_BY_ESTIMATE = np.geomspace(0.5, 0.15, 90)
+_AFTER_ESTIMATE = np.geomspace(0.15, 0.004, 38)
 
 
 class Ascent:
@@ -31,6 +35,8 @@ class Ascent:
     ) -> None:
         self._manifold = manifold
         self._function = check.function("function", function)
+        can_estimate = isinstance(function, WeightedLoss) and function.can_estimate
+        self._estimate = cast(WeightedLoss, function).estimate if can_estimate else None
         self._project = check.function("project", project, default=lambda w: w)
         self._reinitialise = check.function("reinitialise", reinitialise, default=lambda w, _: w)
 
@@ -40,10 +46,16 @@ class Ascent:
             # Good and bad rows average out, so starts differ less the more rows there are.
             restarts = int(np.clip(32 // count_rows(first), 1, 8))
         further = check.count("restarts", restarts) - 1
-        climbs = [self._climb(first, _EXPLORE)]
-        climbs += [self._climb(self._start(rng), _EXPLORE) for _ in range(further)]
+        climbs = [self._explore(first)]
+        climbs += [self._explore(self._start(rng)) for _ in range(further)]
         _, best = max(climbs, key=lambda climb: climb[0])
-        return self._climb(best, _POLISH)[1]
+        return best if self._estimate else self._climb(self._function, best, _POLISH)[1]
+
+    def _explore(self, w: Any) -> tuple[float, Any]:
+        if self._estimate is None:
+            return self._climb(self._function, w, _EXPLORE)
+        _, roughly = self._climb(self._estimate, w, _BY_ESTIMATE)
+        return self._climb(self._function, roughly, _AFTER_ESTIMATE)
 
     def _start(self, rng: np.random.Generator) -> Any:
         for _ in range(_MOST_STARTS):
@@ -55,12 +67,12 @@ class Ascent:
             "restrict it less (for KSparse, lower kappa)."
         )
 
-    def _climb(self, w: Any, steps: Array) -> tuple[float, Any]:
+    def _climb(self, function: ValueAndGradient, w: Any, steps: Array) -> tuple[float, Any]:
         """Return the best value seen, and where."""
         best = -np.inf, w
         velocity = map_parts(np.zeros_like, w)
         for step in steps * self._manifold._step_unit():
-            value, gradient = self._function(w)
+            value, gradient = function(w)
             if value > best[0]:
                 best = value, w
             velocity = map_parts(lambda old, new: _MOMENTUM * old + new, velocity, gradient)

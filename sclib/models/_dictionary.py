@@ -17,6 +17,7 @@ from .._formulas import (
     hoeffding,
     least_excess_of_subspace,
 )
+from .._numerics.weighted_loss import WeightedLoss
 from .._scalars import Scalar, exact
 from .._smoothing import NOISE_GRID, summed_chain_terms
 from ..bounds import Bound, Lipschitz, LowerBound, chain, hc_beta, hc_general, net
@@ -255,7 +256,7 @@ class Dictionary(UnitRowModel):
     ) -> Array:
         """Search the penalty's class, from starts in which every atom is in use."""
         return self.penalty.dictionaries(self.p, self.d).maximise(
-            partial(self.loss_and_gradient, X=X, weights=weights),
+            WeightedLoss(self.loss_and_gradient, X, None, weights),
             rng,
             restarts=restarts,
             reinitialise=unused_atom_replacer(self.penalty, X, weights),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import sympy as sp
@@ -11,6 +10,7 @@ from .. import _validate as check
 from .._arrays import Array
 from .._numerics.code_gradient import gradient_through_codes
 from .._numerics.penalty_probe import same_on_probes
+from .._numerics.weighted_loss import WeightedLoss
 from .._scalars import Scalar, exact
 from .._smoothing import NOISE_GRID, summed_chain_terms
 from ..bounds import Bound, Lipschitz, chain, hc, mr, net
@@ -211,7 +211,7 @@ class Supervised(UnitRowModel):
         """Search from starts in which every atom is in use."""
         replace_unused = unused_atom_replacer(self.penalty, X, weights)
         return self.manifold.maximise(
-            partial(self.loss_and_gradient, X=X, y=y, weights=weights),
+            WeightedLoss(self.loss_and_gradient, X, y, weights),
             rng,
             restarts=restarts,
             reinitialise=lambda w, rng: [replace_unused(w[0], rng), w[1]],

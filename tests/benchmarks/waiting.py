@@ -101,7 +101,9 @@ def compare(commit=FIRST_RELEASE, *names):
         subprocess.run(["tar", "-x"], input=archive, cwd=earlier, check=True)
         for name in names or JOBS:
             turns = range(JOBS[name][1])
-            runs = np.array([[run_job(name, one, scratch) for one in (earlier, ROOT)] for _ in turns])
+            runs = np.array(
+                [[run_job(name, one, scratch) for one in (earlier, ROOT)] for _ in turns]
+            )
             ratios = np.median(runs[:, 1] / runs[:, 0], axis=0)
             for then, now, ratio in zip(*np.median(runs, axis=0), ratios, strict=True):
                 print(f"| {name} | {then:.4g} | {now:.4g} | {ratio:.2f} |", flush=True)

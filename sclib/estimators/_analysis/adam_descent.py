@@ -24,6 +24,13 @@ class AdamDescent:
     def factors(self) -> list[Array]:
         return self._cost.layout.factors(self._points[0])
 
+    def costs(self, batches: Chosen) -> Array:
+        """Return the cost on each batch, and take no step."""
+        costs = np.full(len(batches.rows), np.inf)
+        problem = self._cost.on(batches.signals)
+        _kernels.adam.descend(problem, self._points, batches.rows, costs[:0], costs, 0)
+        return costs
+
     def run(self, batches: Chosen, angles: Array) -> Array:
         """On each batch, turn each row by up to about its angle. Return the costs before that."""
         problem = self._cost.on(batches.signals)

@@ -13,7 +13,7 @@ from ..._arrays import Array
 from ..._numerics.operator_layout import Shapes
 from .sample import Chosen, Sample
 
-_DRAWS = 16_384  # shuffled at a time, so that a short run on a large sample starts at once
+_DRAWS = 65_536  # shuffled at a time, so that a short run on a large sample starts at once
 # A run is short enough to be copied, and to let Ctrl-C through.
 _ENTRIES_PER_RUN = 2**20
 _PRODUCTS_PER_RUN = 2**28
@@ -21,14 +21,14 @@ _PRODUCTS_PER_RUN = 2**28
 
 def shuffled_rows(n: int, size: int, rng: np.random.Generator) -> Iterator[Array]:
     """Yield (batches, size) row numbers without end. A pass leaves out n % size rows, at random."""
-    order = np.arange(n)
+    order = np.arange(n, dtype=np.uint32 if n < 2**32 else np.intp)  # narrow, to stay in the cache
     usable = n - n % size
     stride = max(_DRAWS // size, 1) * size
     while True:
         for start in range(0, usable, stride):
             end = min(start + stride, usable)
             _kernels.shuffling.shuffle_on(order, start, rng.random(end - start))
-            yield order[start:end].reshape(-1, size).copy()
+            yield order[start:end].reshape(-1, size).astype(np.intp)
 
 
 class Batches:

@@ -14,7 +14,7 @@ from itertools import cycle
 import numpy as np
 
 from ..._arrays import Array
-from ..._numerics.analysis_cost import CompiledCost, TrainingCost
+from ..._numerics.analysis_cost import TrainingCost
 from ...manifolds import Oblique
 from ...optim import Result
 from .._learner import Report
@@ -143,12 +143,11 @@ class Exchange:
     def _keep_if_better(self, w: list[Array]) -> float:
         """Return by how much ``w`` lowers the least cost so far, always on the same signals."""
         rows = self._scoring_rows()
-        cost = CompiledCost(self._cost, self._sample.dtype)
+        standing = AdamDescent(self._cost, w)
         total = 0.0
         for first in range(0, len(rows), _SCORED_AT_ONCE):
-            chosen = self._sample.choose(rows[first : first + _SCORED_AT_ONCE])
-            value, _ = cost.evaluate(w, *chosen, with_gradient=False)
-            total += len(chosen.rows) * value
+            batch = self._sample.choose(rows[None, first : first + _SCORED_AT_ONCE])
+            total += batch.rows.size * standing.costs(batch).item()
         gain = self._least - total / len(rows)
         if gain > 0:
             self.w = w

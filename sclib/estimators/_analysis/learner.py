@@ -2,7 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from copy import deepcopy
 from dataclasses import replace
 from functools import reduce
@@ -256,16 +257,16 @@ class AnalysisOperatorLearner(Learner):
 
         sample = Sample(signals, span if in_span else None)
         start = [factor.astype(sample.dtype) for factor in self._start(model, rng)]
-        if self.init is not None:
-            _require_finite_cost(cost, start)
         batches = Batches(sample, batch_size, model.shapes, rng, self.callback is not None)
-        with self._reporting(max_iter, lambda current: whole(current())) as report:
+        with (
+            self._reporting(max_iter, lambda current: whole(current())) as report,
+            _blaming_init(cost, start) if self.init is not None else nullcontext(),
+        ):
             if solver == "averaged_armijo":
                 result = armijo_descent(cost, start, batches, max_iter, rule, stop, report)
             else:
-                result = Exchange(cost, batches, start, rng, in_span).run(
-                    max_iter, stop.tol, report
-                )
+                exchange = Exchange(cost, batches, start, rng, raise_rank_weight=in_span)
+                result = exchange.run(max_iter, stop.tol, report)
         return replace(result, w=whole(result.w))
 
     def _may_choose_the_space(self, model: Analysis) -> bool:
@@ -310,9 +311,15 @@ def _require_room(model: Analysis, n: int, batch_size: int) -> None:
     check.fits_in_memory(request, floats + 2 * batch_size * model.p + n, remedy)
 
 
-def _require_finite_cost(cost: TrainingCost, start: list[Array]) -> None:
-    if not math.isfinite(regularisers(start, cost.rank_weight, cost.coherence_weight)):
+@contextmanager
+def _blaming_init(cost: TrainingCost, start: list[Array]) -> Iterator[None]:
+    """Look at the start only once a solver has refused it, since that compiles another kernel."""
+    try:
+        yield
+    except ValueError:
+        if math.isfinite(regularisers(start, cost.rank_weight, cost.coherence_weight)):
+            raise
         raise ValueError(
             "init has a factor with parallel rows or without full column rank, where the "
             "regularisers are infinite: perturb it, or pass init=None."
-        )
+        ) from None

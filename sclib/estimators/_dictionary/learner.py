@@ -20,6 +20,7 @@ from ...penalties import L1, NonNegativeL1
 from .._learner import PROBE_SIZE, Learner, typical_length, with_unit_rows
 from .atoms import draw, starting_atoms
 from .online import PATIENCE, OnlineDictionary
+from .pieces import NewPiece
 
 _FIRST_CHECK = 16
 _NO_HISTORY: dict[str, Array] = {"cost": np.empty(0), "replaced": np.empty(0, int)}
@@ -157,7 +158,7 @@ class DictionaryLearner(Learner):
                     next_check = 2 * done
                     before = cost
 
-        history = self._learn(state, batches(), max_iter, _NO_HISTORY)
+        history = self._learn(state, state.update, batches(), max_iter, _NO_HISTORY)
         self._record_features(X, longest)
         self._keep(state, history)
         if not self._warn_of_scale(probe) and tol > 0 and not settled:
@@ -183,7 +184,8 @@ class DictionaryLearner(Learner):
                 raise check.refuse("n_components", self.n_components, remedy)
         starts = range(0, len(signals), size)
         batches = (check.matrix("X", signals[start : start + size]) for start in starts)
-        history = self._learn(state, batches, len(starts), past)
+        update = NewPiece(state, len(signals)).update if state.seen else state.update
+        history = self._learn(state, update, batches, len(starts), past)
         if first:
             self._record_features(X, longest)
         else:
@@ -269,14 +271,19 @@ class DictionaryLearner(Learner):
         return OnlineDictionary(atoms)
 
     def _learn(
-        self, state: OnlineDictionary, batches: Iterable[Array], most: int, past: dict[str, Array]
+        self,
+        state: OnlineDictionary,
+        update: Callable[[Array, float, int | None, bool], tuple[float, int]],
+        batches: Iterable[Array],
+        most: int,
+        past: dict[str, Array],
     ) -> dict[str, Array]:
         """Update ``state`` on each batch, and return the history, which goes on from ``past``."""
         weight = check.positive("weight", self.weight)
         log = []
         with one_blas_thread(), self._reporting(most, np.copy) as report:
             for batch in batches:
-                log.append(state.update(batch, weight, self.n_jobs, self.positive))
+                log.append(update(batch, weight, self.n_jobs, self.positive))
                 report(len(past["cost"]) + len(log), state.atoms)
         costs, replaced = zip(*log, strict=True)
         return {

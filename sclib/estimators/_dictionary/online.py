@@ -10,9 +10,9 @@ from ..._arrays import Array
 from ...coding import lasso
 from .atoms import longest_residuals
 
-# A batch that ended after s of n signals keeps the weight (s / n) ** _FORGETTING, since its
+# A batch that ended after s of n signals keeps the weight (s / n) ** FORGETTING, since its
 # codes came from a worse dictionary. So the memory spans about the last tenth of the run.
-_FORGETTING = 10
+FORGETTING = 10
 PATIENCE = 10  # signals for each atom, before an unused one may be called dead
 
 
@@ -51,7 +51,7 @@ class OnlineDictionary:
     ) -> tuple[float, int]:
         """Learn from a batch. Return its mean loss beforehand, and the number of atoms replaced."""
         codes = lasso(batch, self.atoms, weight, positive=positive, n_jobs=n_jobs)
-        fade = (self.seen / (self.seen + len(batch))) ** _FORGETTING
+        fade = (self.seen / (self.seen + len(batch))) ** FORGETTING
         self.seen += len(batch)
         self.gram *= fade
         self.target *= fade
@@ -63,7 +63,7 @@ class OnlineDictionary:
 
     def _replace_dead(self, batch: Array, codes: Array, weight: float) -> int:
         """Point each atom that has dropped out of memory along one of the longest residuals."""
-        patience = max(PATIENCE * len(self.atoms), self.seen // _FORGETTING)
+        patience = max(PATIENCE * len(self.atoms), self.seen // FORGETTING)
         dead = np.flatnonzero(self.seen - self.last_used >= patience)
         if len(dead) == 0:
             return 0

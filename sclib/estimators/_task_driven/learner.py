@@ -1,5 +1,6 @@
 """Learning a dictionary for the sake of what its codes predict."""
 
+import math
 import warnings
 from collections.abc import Callable
 from copy import deepcopy
@@ -13,24 +14,19 @@ from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
 from ... import _validate as check
-from ..._arrays import Array, blocks, depth
+from ..._arrays import Array, blocks
 from ..._scalars import Seed
 from ..._threads import one_blas_thread
 from ..._warnings import warn_user
 from ...coding import lasso
 from ...models import Supervised
 from ...penalties import ElasticNet
-from .._dictionary.atoms import draw, draw_rows, starting_atoms
-from .._dictionary.online import OnlineDictionary
-from .._learner import PROBE_SIZE, Learner
+from .._learner import Learner, typical_length
+from .holding_out import ridge_if_better
 from .labels import Labels
-from .predictor import Predictor
+from .training import Training
 
-_UNSUPERVISED_BATCHES = 32
-_FIRST_CHECK = 32
-_LONGEST_PLATEAU = 512  # iterations that a fit may need to find its first useful atom
-_FEW_CODES = 0.1  # as a share of the signals that are not zero
-_STEADY_STEPS = 8  # before the angle starts to fall in earnest
+_UNIT_WEIGHT = 0.1  # suits signals of length one
 
 
 class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
@@ -39,16 +35,22 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     The code a of a signal minimises ``|x - a @ D|^2 / 2 + weight * |a|_1 + ridge * |a|_2^2``, and
     the prediction is ``scale_ * (a @ decoder_.T) + intercept_``. Each iteration lowers the squared
     error on a mini-batch by one step of Adam in all of these together, with the gradient carried
-    through the code (chapter 14). The cost is not convex, so the result depends on the start. Only
-    the number of atoms restrains the fit, so on a few hundred noisy samples it can do far worse
-    than a linear model: choose ``n_components`` by cross-validation.
+    through the code (chapter 14). The cost is not convex, so the result depends on the start.
+
+    Only the number of atoms restrains this fit, so on a few hundred noisy samples it can do far
+    worse than a linear model. By default, a second fit on four fifths of the sample is therefore
+    compared with ridge regression on the last fifth (at most 2,048 signals). Unless its R^2, less
+    one standard error, is within 0.02 of ridge's, the learner *becomes* ridge regression:
+    ``weight_`` is then nearly 0, which makes the codes dense and linear in the signal.
 
     Parameters
     ----------
     n_components : int, optional
         The number of atoms. None takes it from ``init``, or else is the length of a signal.
-    weight : float
-        Above 0. The default suits signals of length about one. Scale it with the signals.
+    weight : float, optional
+        Above 0. None is 0.1 times the power of 4 that is nearest to the signals' length, and makes
+        the comparison with ridge regression, given ten signals and a ``tol`` above 0. But if
+        ``scale``, ``intercept`` or ``init`` is given, None is plainly 0.1.
     ridge : float
         Above 0. A larger one gives steadier and denser codes, and smaller bounds.
     scale, intercept : number or (q,) array, optional
@@ -86,10 +88,13 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     decoder_ : (q, d) array
         One unit row for each output. A vector y is one output, and gets a vector of predictions.
     scale_, intercept_ : (q,) arrays
+    weight_ : float
+        The weight of the codes.
     n_iter_ : int
     history_ : dict of (n_iter_,) arrays
         "cost", the mean of ``|y - prediction|^2`` on the batch before its update, and "replaced",
         the number of unused atoms replaced. They are looked for at the start and at each scoring.
+        Like the callback, it follows the first fit, even if ridge regression then takes its place.
 
     Examples
     --------
@@ -110,7 +115,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         self,
         n_components: int | None = None,
         *,
-        weight: float = 0.1,
+        weight: float | None = None,
         ridge: float = 0.01,
         scale: ArrayLike | None = None,
         intercept: ArrayLike | None = None,
@@ -144,26 +149,34 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         signals, longest = self._signals(X)
         labels = Labels(y, len(signals), self.scale, self.intercept)
         rng = check.generator("random_state", self.random_state)
+        training = self._training(signals, labels)
+        linear = None
         with one_blas_thread():
-            state, history, settled, has_active_codes = self._learn(signals, labels, rng)
+            with self._reporting(training.max_iter, deepcopy) as report:
+                run = training.run(signals, labels.take, rng, report)
+            if self._chooses_weight() and training.tol > 0:
+                linear = ridge_if_better(training, run.state, signals, rng)
+        state = linear or run.state
 
         self._record_features(X, longest)
-        self._weight = state.weight
+        self.weight_ = state.weight
         self._ridge = state.ridge
         self._flat = labels.flat
         self.components_ = state.atoms
         self.decoder_ = state.decoder
         self.scale_, self.intercept_ = labels.restore(state.scale, state.intercept)
         self._longest_label = labels.longest_in_fixed_units()
-        self.history_ = history
-        self.n_iter_ = len(history["cost"])
-        if not has_active_codes:
+        self.history_ = run.history
+        self.n_iter_ = len(run.history["cost"])
+        if linear:
+            return self
+        if not run.started_with_codes:
             message = (
                 "Nearly every code was zero at the start, so there was little to learn from: "
                 f"lower weight={state.weight:g}, or scale the signals up."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        elif self.tol > 0 and not settled:
+        elif self.tol > 0 and not run.settled:
             self._warn_unsettled()
         return self
 
@@ -207,7 +220,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
 
     def _describe(self, radius: float, label_radius: float) -> Supervised:
         d, p = self.components_.shape
-        penalty = ElasticNet(self._weight, self._ridge)
+        penalty = ElasticNet(self.weight_, self._ridge)
         return Supervised(p, d, len(self.decoder_), penalty, label_radius, radius)
 
     def _predictions(self, signals: Array) -> Array:
@@ -230,7 +243,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
 
     def _stored_state(self) -> dict[str, Any]:
         return super()._stored_state() | {
-            "weight": self._weight,
+            "weight": self.weight_,
             "ridge": self._ridge,
             "decoder": self.decoder_,
             "scale": self.scale_,
@@ -241,7 +254,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
 
     def _restore_state(self, stored: dict[str, Any]) -> None:
         super()._restore_state(stored)
-        self._weight = check.positive("weight", stored["weight"])
+        self.weight_ = check.positive("weight", stored["weight"])
         self._ridge = check.positive("ridge", stored["ridge"])
         self.decoder_ = check.matrix("decoder", stored["decoder"], (None, len(self.components_)))
         self.scale_ = check.array("scale", stored["scale"]).reshape(len(self.decoder_))
@@ -251,76 +264,30 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
 
     def _codes(self, signals: Array) -> Array:
         codes = lasso(
-            signals, self.components_, self._weight, ridge=self._ridge, n_jobs=self.n_jobs
+            signals, self.components_, self.weight_, ridge=self._ridge, n_jobs=self.n_jobs
         )
         return codes.values
 
-    def _start(
-        self, signals: Array, size: int, q: int, weight: float, rng: np.random.Generator
-    ) -> tuple[Array, Array | None]:
-        """Return the first atoms, and the decoder if ``init`` has one."""
-        has_decoder = depth(self.init) == 3 and len(self.init) == 2
-        first, decoder = self.init if has_decoder else (self.init, None)
-        atoms = starting_atoms(first, self.n_components, signals, size, rng)
-        if self.init is None:
-            online = OnlineDictionary(atoms)
-            for _ in range(_UNSUPERVISED_BATCHES):
-                online.update(draw(signals, size, rng), weight, self.n_jobs)
-            return online.atoms, None
-        if decoder is not None:
-            rows = np.atleast_2d(check.array("init[1]", decoder))
-            decoder = check.matrix("init[1]", rows, (q, len(atoms)))
-        return atoms, decoder
-
-    def _learn(
-        self, signals: Array, labels: Labels, rng: np.random.Generator
-    ) -> tuple[Predictor, dict[str, Array], bool, bool]:
-        """Return the last state, the history, if the error settled, and if the start had codes."""
-        weight = check.positive("weight", self.weight)
-        ridge = check.positive("ridge", self.ridge)
-        max_iter = check.count("max_iter", self.max_iter)
-        tol = check.nonnegative("tol", self.tol)
-        batch_size = check.count("batch_size", self.batch_size)
+    def _training(self, signals: Array, labels: Labels) -> Training:
         step_size = check.positive("step_size", self.step_size)
         if step_size > 1:
             raise check.refuse("step_size", self.step_size, "pass an angle of at most 1 radian")
-
-        def draw_labelled(size: int) -> tuple[Array, Array]:
-            rows = draw_rows(len(signals), size, rng)
-            return check.matrix("X", signals[rows]), labels.take(rows)
-
-        atoms, decoder = self._start(signals, batch_size, len(labels.spreads), weight, rng)
-        state = Predictor(atoms, labels, weight, ridge, self.n_jobs)
-        probe = draw_labelled(PROBE_SIZE)
-        replaced = state.replace_dead(probe[0])
-        state.start_decoder(*probe, decoder)
-        has_active_codes = (
-            state.codes(probe[0]).any(axis=1).sum() > _FEW_CODES * probe[0].any(axis=1).sum()
+        weight = _UNIT_WEIGHT if self.weight is None else check.positive("weight", self.weight)
+        if self._chooses_weight() and (length := typical_length(signals)):
+            weight *= 4.0 ** round(math.log(length, 4))
+        return Training(
+            labels=labels,
+            n_components=self.n_components,
+            init=self.init,
+            weight=weight,
+            ridge=check.positive("ridge", self.ridge),
+            step_size=step_size,
+            batch_size=check.count("batch_size", self.batch_size),
+            max_iter=check.count("max_iter", self.max_iter),
+            tol=check.nonnegative("tol", self.tol),
+            n_jobs=self.n_jobs,
         )
-        variance = probe[1].var(axis=0).sum() if labels.spreads.any() else 1
-        log = []
-        next_check = _FIRST_CHECK
-        before = np.inf
-        settled = False
-        with self._reporting(max_iter, deepcopy) as report:
-            for done in range(1, max_iter + 1):
-                angle = step_size / np.sqrt(1 + done / _STEADY_STEPS)
-                log.append((state.update(*draw_labelled(batch_size), angle), replaced))
-                replaced = 0
-                report(done, [state.atoms, state.decoder])
-                if done == next_check:
-                    cost = state.cost(*probe)
-                    off_the_plateau = cost <= variance / 2 or done >= _LONGEST_PLATEAU
-                    if settled := tol > 0 and off_the_plateau and before - cost <= tol * variance:
-                        break
-                    next_check = 2 * done
-                    before = cost
-                    if next_check <= max_iter:  # a new atom needs time to find its use
-                        replaced = state.replace_dead(probe[0])
-        costs, counts = map(np.array, zip(*log, strict=True))
-        return (
-            state,
-            {"cost": costs * labels.unit**2, "replaced": counts},
-            settled,
-            has_active_codes,
-        )
+
+    def _chooses_weight(self) -> bool:
+        """A start is made for one weight, and the bounds for fixed labels need a fixed one."""
+        return all(one is None for one in (self.weight, self.init, self.scale, self.intercept))

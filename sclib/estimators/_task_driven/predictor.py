@@ -13,7 +13,7 @@ from .labels import Labels
 _FIRST_DECODER_RIDGE = 1e-2  # relative to the mean square of an atom's coefficients
 _SAME = 1e-12  # two copies of an atom would get the same steps for ever
 _LEAST_SCALE = 0.01  # of an output's spread over a signal's length; zero could never grow
-_SCALE_OF_A_CONSTANT = 1e-100
+SCALE_OF_A_CONSTANT = 1e-100
 _ROUND_OFF = 1e-9
 
 
@@ -43,8 +43,11 @@ class Predictor:
     def codes(self, signals: Array) -> Array:
         return lasso(signals, self.atoms, self.weight, ridge=self.ridge, n_jobs=self.n_jobs).values
 
+    def errors(self, signals: Array, labels: Array) -> Array:
+        return self.scale * (self.codes(signals) @ self.decoder.T) + self.intercept - labels
+
     def cost(self, signals: Array, labels: Array) -> float:
-        errors = self.scale * (self.codes(signals) @ self.decoder.T) + self.intercept - labels
+        errors = self.errors(signals, labels)
         return float(np.vdot(errors, errors)) / len(errors)
 
     def start_decoder(self, signals: Array, labels: Array, given: Array | None) -> None:
@@ -63,7 +66,7 @@ class Predictor:
             slopes = (outputs * labels).sum(axis=0) / np.where(squares > 0, squares, 1)
             least = _LEAST_SCALE * self._spreads / (np.linalg.norm(signals, axis=1).max() or 1)
             self.decoder[slopes < 0] *= -1
-            self.scale = np.maximum(np.abs(slopes), least).clip(_SCALE_OF_A_CONSTANT)
+            self.scale = np.maximum(np.abs(slopes), least).clip(SCALE_OF_A_CONSTANT)
         if self.learns_intercept:
             self.intercept = (labels - self.scale * (codes @ self.decoder.T)).mean(axis=0)
 
