@@ -1,8 +1,12 @@
+import os
 import tracemalloc
 
 import numpy as np
 import pytest
 from threadpoolctl import ThreadpoolController
+
+# Otherwise what a process prints would depend on the state of the cache.
+os.environ["SCLIB_QUIET"] = "1"
 
 
 @pytest.fixture

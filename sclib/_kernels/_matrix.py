@@ -158,9 +158,10 @@ def _reader(kind_of_result: Callable[[Any], Any]) -> Any:
 
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             source = Emitter(builder, arguments[0])
+            _, row, column = arguments
             if isinstance(result, Lanes):
-                return source.load(*arguments[1:], context.get_value_type(result))
-            return builder.load(source.address(*arguments[1:]))
+                return source.load(row, column, context.get_value_type(result))
+            return builder.load(source.address(row, column))
 
         return result(matrix, _INDEX, _INDEX), emit
 

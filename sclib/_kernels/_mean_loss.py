@@ -102,7 +102,7 @@ def mean_loss(
     blocks = view(batch)
     block_floats = blocks.rows * blocks.columns // len(batch)
     block_size = block_floats // p
-    # Asking for many signals at once would stall, so those that are coming are spread over the work.
+    # Asking for many signals at once would stall, so the coming ones are spread over the work.
     at_once = coming.columns * block_size // (3 * n) + 1
     sent = 0
     loss = 0.0

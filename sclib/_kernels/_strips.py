@@ -1,5 +1,7 @@
 """Rows of float64, a *strip* of several registers at a time. Their room must end with a strip."""
 
+from typing import Any
+
 import numpy as np
 
 from ._compile import helper
@@ -56,5 +58,5 @@ def index_in(best: float, mask: int) -> int:
 
     Of scores that differ only in the bits of the tag, the first is the largest.
     """
-    bits = np.float64(best).view(np.int64)
+    bits: Any = np.float64(best).view(np.int64)
     return mask - (bits & mask) if bits > mask else -1

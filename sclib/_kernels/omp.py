@@ -112,7 +112,7 @@ def _is_dependent(room: Room, size: int, sine: float) -> bool:
 
 @helper
 def _rescore(room: Room, size: int, start: Matrix, shares: Matrix, stretch: float) -> None:
-    """Account for the newest basis vector, whose products are stretch * (start - shares @ along)."""
+    """Account for the new basis vector, whose products are stretch * (start - shares @ along)."""
     along = view(room.along)
     long = view(room.long)
     coordinate = entry(view(room.small), 0, size)

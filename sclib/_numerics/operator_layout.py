@@ -45,7 +45,7 @@ class Layout:
         self._longest_stage = max(map(math.prod, zip(outer, outputs, inner, strict=True)))
 
     def points(self, count: int, factors: Sequence[Array]) -> Array:
-        """Return so many operators in columns. The first has these factors, and the rest is zero."""
+        """Return so many operators in columns. The first has these factors, and the rest none."""
         points = aligned_zeros((count, *self._shape), self.dtype)
         for first, (d, p), factor in zip(self._firsts, self.shapes, factors, strict=True):
             points[0, :p, first : first + d] = factor.T

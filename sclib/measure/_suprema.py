@@ -84,8 +84,8 @@ def uniform_gap(
     y, y_fresh : (n, q) and (m, q) arrays, optional
         Labels, if the model takes any.
     restarts : int, optional
-        Random starts for each sign of the difference; each costs up to 100 passes over both samples.
-        The default is 8 for an analysis operator, and falls to 1 for a large dictionary.
+        Random starts for each sign of the difference. Each costs up to 100 passes over both
+        samples. The default is 8 for an analysis operator, and falls to 1 for a large dictionary.
     ascent : bool
         Search even where there is a closed form, to see how near the search comes. That of PCA
         takes the eigenvectors of a (p, p) matrix.

@@ -11,8 +11,8 @@ from tqdm import tqdm
 
 from .. import _validate as check
 from . import _store as store
-from ._trial import Outcome, Trial, release_signals, run_trial
-from ._workers import run_each
+from ._trial import Outcome, Trial, release_signals, run_trial, warm_up
+from ._workers import is_on_dask, run_each
 
 
 def sweep(
@@ -73,6 +73,8 @@ def sweep(
         bar.update()
 
     try:
+        if verbose and not is_on_dask():  # or the bar would stand still, and then predict too long
+            warm_up([listed[index] for index in missing])
         with tqdm(total=len(listed), initial=len(done), disable=not verbose, unit="trial") as bar:
             run_each(jobs, workers, receive)
     except (OSError, MemoryError, BrokenExecutor) as error:

@@ -1,7 +1,8 @@
 """One attempt to recover an operator, as a pure function of its parameters."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial, reduce
 from typing import Any
 
@@ -10,9 +11,9 @@ import numpy as np
 from .. import _validate as check
 from .._arrays import Array, unit_rows
 from ..datasets import cosparse_signals
-from ..estimators import AnalysisOperatorLearner
 from ..models import Analysis
 from ._distance import distance
+from ._quiet_learner import QuietLearner
 from ._truths import KINDS, shipped_truth
 
 _SIGNALS_PER_BLOCK = 20_000
@@ -137,11 +138,6 @@ _LEARNER_SETTINGS = [
 ]
 
 
-class _QuietLearner(AnalysisOperatorLearner):
-    def _warn_unsettled(self) -> None:
-        """Running to the limit is a result here, and shows in the last iteration."""
-
-
 def run_trial(trial: Trial) -> Outcome:
     """Draw the signals and a start, learn, and measure. On one machine, it repeats to the bit.
 
@@ -176,11 +172,18 @@ def run_trial(trial: Trial) -> Outcome:
 
     start = model.manifold.random(rng)
     measure(0, start)
-    learner = _QuietLearner(init=start, random_state=rng, callback=watch if wanted else None)
+    learner = QuietLearner(init=start, random_state=rng, callback=watch if wanted else None)
     learner.set_params(**{name: getattr(trial, name) for name in _LEARNER_SETTINGS})
     measure(learner.fit(signals).n_iter_, learner.factors_)
     distances, losses = zip(*measured.values(), strict=True)
     return Outcome(trial, tuple(measured), distances, losses, truth_loss)
+
+
+def warm_up(trials: Iterable[Trial]) -> None:
+    """Compile the kernels that these trials need, so that their workers can load them."""
+    for trial in {(one.solver, len(one.shapes) == 1): one for one in trials}.values():
+        with suppress(ValueError):  # the trial itself will report it
+            run_trial(replace(trial, n=1, max_iter=1))
 
 
 def _clean_checkpoints(name: str, checkpoints: Any) -> tuple[int, ...]:

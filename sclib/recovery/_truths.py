@@ -11,7 +11,7 @@ from .. import _validate as check
 from .._arrays import Array
 from .._scalars import Seed
 from ..datasets import image_patches
-from ..estimators import AnalysisOperatorLearner
+from ._quiet_learner import QuietLearner
 
 KINDS = ("separable", "unstructured")
 
@@ -20,6 +20,8 @@ def train_truth(kind: str, images: Iterable[ArrayLike], size: int = 7, rng: Seed
     """Learn ``(size + 1)**2`` filters from 50,000 patches of the images, by the thesis's algorithm.
 
     ``kind`` is "separable" or "unstructured". The result has one unit filter in each row.
+    The patches have no mean, so one filter is usually constant, and an unstructured truth may have
+    that one twice.
 
     ``images`` and ``size`` are as for :func:`~sclib.datasets.image_patches`, with square patches.
 
@@ -35,11 +37,11 @@ def train_truth(kind: str, images: Iterable[ArrayLike], size: int = 7, rng: Seed
     size = check.count("size", size, minimum=2)
     generator = check.generator("rng", rng)
     if check.one_of("kind", kind, KINDS) == "separable":
-        learner = AnalysisOperatorLearner([(size + 1, size)] * 2, step_size=0.003, max_iter=3000)
+        learner = QuietLearner([(size + 1, size)] * 2, step_size=0.003, max_iter=3000)
     else:
         weight = 500 * size**2 * math.log(size) / (49 * math.log(7))  # the same pull on a row
         shapes = [((size + 1) ** 2, size**2)]
-        learner = AnalysisOperatorLearner(shapes, rank_weight=weight, step_size=0.01, max_iter=4000)
+        learner = QuietLearner(shapes, rank_weight=weight, step_size=0.01, max_iter=4000)
     learner.set_params(solver="averaged_armijo", tol=0, random_state=generator)
     return learner.fit(image_patches(images, size, 50_000, generator)).components_
 

@@ -18,12 +18,17 @@ def run_each(
     if not jobs:
         return
     backend, _ = get_active_backend()
-    if type(backend).__name__ == "DaskDistributedBackend":  # to import it would import Dask
+    if is_on_dask():
         _on_dask(jobs, backend, receive)
     elif backend.supports_return_generator:
         _as_they_finish(jobs, workers, receive)
     else:
         _in_rounds(jobs, workers, receive)
+
+
+def is_on_dask() -> bool:
+    backend, _ = get_active_backend()
+    return type(backend).__name__ == "DaskDistributedBackend"  # to import it would import Dask
 
 
 def _as_they_finish(

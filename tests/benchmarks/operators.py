@@ -17,10 +17,10 @@ import jax_sgd
 import numpy as np
 import numpy_sgd
 import time_to_recover
+from sclib._kernels._modes import multiply
 from threadpoolctl import threadpool_limits
 from timing import in_turns
 
-from sclib._kernels._modes import multiply
 from sclib.datasets import cosparse_signals
 from sclib.estimators import AnalysisOperatorLearner
 from sclib.models import Analysis

@@ -34,8 +34,8 @@ def first_fit():
     return [seconds(partial(learner.fit, on_sphere(2000, 49)))]
 
 
-def bound(*flags):
-    command = [sys.executable, "-m", "sclib", "bound", *flags]
+def bound(flags):
+    command = [sys.executable, "-m", "sclib", "bound", *flags.split()]
     return [seconds(partial(subprocess.run, command, stdout=subprocess.DEVNULL, check=True))]
 
 
@@ -71,8 +71,8 @@ def one_more_atom():
 #: Each job, its number of turns, and what it adds to the environment.
 JOBS = {
     "first-fit": (first_fit, 3, {}),
-    "bound-gap": (partial(bound, *"dictionary --p 64 --d 128 --n 100000".split()), 9, {}),
-    "bound-size": (partial(bound, *"analysis --p 49 --d 64 --eta 10".split()), 9, {}),
+    "bound-gap": (partial(bound, "dictionary --p 64 --d 128 --n 100000"), 9, {}),
+    "bound-size": (partial(bound, "analysis --p 49 --d 64 --eta 10"), 9, {}),
     "64x49": (partial(iterations, (64, 49)), 7, {}),
     "8x7": (partial(iterations, (8, 7), (8, 7)), 7, {}),
     "64x49-avx2": (partial(iterations, (64, 49)), 5, AVX2),

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from sclib._kernels.lasso import certify
 from sclib._numerics.least_squares import LeastSquares
 from sclib.coding import _lasso, lasso
 
@@ -45,9 +44,20 @@ def test_hard_dictionaries_are_solved_exactly(hard, weight, ridge):
     assert codes.duality_gap.max() < 1e-9
 
 
-def test_qr_alone_solves_them_too(hard, monkeypatch):
-    monkeypatch.setattr(_lasso, "_LARGEST_GRAM", 0)
-    assert textbook_gap(*hard, 0.01, lasso(*hard, 0.01).values).max() < 1e-9
+@pytest.mark.parametrize(("stored", "by_qr"), [(0, True), (0, False), (2, False)])
+def test_they_are_solved_without_the_whole_gram_matrix_too(hard, stored, by_qr):
+    X, D = hard
+    values, (cost, gap) = np.zeros((len(X), len(D))), np.empty((2, len(X)))
+    kernel = _lasso._ActiveSet(D, stored, 0.01, 0.0, positive=False, by_qr=by_qr)
+    kernel(np.array(X, float, order="C"), values, cost, gap)
+    assert textbook_gap(X, D, 0.01, values).max() < 1e-9
+
+
+def test_the_gram_matrix_stops_growing(rng, monkeypatch, peak_memory):
+    monkeypatch.setattr(_lasso, "_GRAM_ENTRIES", 100**2)
+    X, D = rng.standard_normal((3, 4)), rng.standard_normal((3000, 4))
+    assert textbook_gap(X, D, 0.1, lasso(X, D, 0.1).values).max() < 1e-9
+    assert peak_memory(lasso, X, D, 0.1) < 8 * 3000**2 / 10
 
 
 @pytest.mark.parametrize("ridge", [0, 1e-22])
@@ -68,11 +78,15 @@ def test_a_ridge_shares_the_code_among_more_atoms_than_dimensions():
     assert_allclose(lasso([[2.0]], np.ones((4, 1)), 0.5, ridge=0.5).values, [[0.3] * 4])
 
 
-def test_the_reported_gap_exposes_a_wrong_code(rng):
-    X, D, wrong = (rng.standard_normal(shape) for shape in [(6, 3), (5, 3), (6, 5)])
-    pairs = zip(X - wrong @ D, wrong, strict=True)
-    gaps = [certify(r, D @ r, a, 0.2, 0.0, False)[1] for r, a in pairs]
-    assert_allclose(gaps, textbook_gap(X, D, 0.2, wrong))
+@pytest.mark.parametrize("by_qr", [False, True])
+def test_the_reported_gap_exposes_a_wrong_code(rng, by_qr):
+    X, D = rng.standard_normal((6, 5)), rng.standard_normal((9, 5))
+    kernel = _lasso._ActiveSet(D, 9, 0.2, 0.0, positive=False, by_qr=by_qr)
+    kernel._problem.lengths[::2] = np.inf  # which bars these atoms
+    wrong, (cost, gap) = np.zeros((6, 9)), np.empty((2, 6))
+    kernel(X, wrong, cost, gap)
+    assert gap.min() > 1e-3
+    assert_allclose(gap, textbook_gap(X, D, 0.2, wrong))
 
 
 def test_a_weight_lost_in_round_off_warns(rng):

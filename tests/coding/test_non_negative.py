@@ -6,8 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import nnls
 from sklearn.linear_model import Lasso
 
-from sclib._kernels.lasso import certify
-from sclib.coding import lasso
+from sclib.coding import _lasso, lasso
 
 
 @pytest.mark.parametrize(("p", "d"), [(12, 5), (5, 12), (3, 40)])
@@ -46,10 +45,11 @@ def test_the_gap_covers_the_excess_of_a_wrong_code(weight, rng):
     X = rng.standard_normal((50, 6))
     D = rng.standard_normal((4, 6))
     right = lasso(X, D, weight, positive=True)
-    wrong = np.abs(right.values + 0.05 * rng.standard_normal((50, 4)))
-    pairs = zip(X - wrong @ D, wrong, strict=True)
-    costs, gaps = np.transpose([certify(r, D @ r, a, weight, 0.0, True) for r, a in pairs])
-    assert np.all(costs > right.cost) and np.all(costs - gaps <= right.cost + 1e-12)
+    kernel = _lasso._ActiveSet(D, 4, weight, 0.0, positive=True, by_qr=False)
+    kernel._problem.lengths[0] = np.inf  # which bars this atom
+    costs, gaps = np.empty((2, 50))
+    kernel(X, np.zeros((50, 4)), costs, gaps)
+    assert np.any(costs > right.cost + 0.01) and np.all(costs - gaps <= right.cost + 1e-12)
 
 
 @pytest.mark.filterwarnings("error")

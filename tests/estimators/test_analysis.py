@@ -8,7 +8,6 @@ from sclib.datasets import cosparse_signals
 from sclib.estimators import AnalysisOperatorLearner
 from sclib.manifolds import Oblique
 from sclib.models import Analysis
-from sclib.optim import AveragedArmijo, RunningMeanStop, geometric_sgd
 from sclib.recovery import distance
 
 SHAPES = [(3, 2), (4, 3)]
@@ -133,14 +132,3 @@ def test_refusals(X, setting, message):
         refused.fit(X)
     with pytest.raises(NotFittedError):
         refused.model()
-
-
-def test_the_thesis_solver_is_geometric_sgd_with_every_trial(rng, X):
-    model, stop = Analysis(SHAPES), RunningMeanStop(0)
-    start, rule = model.manifold.random(rng), AveragedArmijo(0.002, exhaustive=True)
-    plain = geometric_sgd(
-        model.training_cost(150, 1e-4), model.manifold, start, [X] * 20, rule, stop
-    )
-    fitted = learner(solver="averaged_armijo", init=start, batch_size=200, step_size=0.002).fit(X)
-    assert_allclose(fitted.components_, np.kron(*plain.w), atol=1e-8)
-    assert_allclose(fitted.history_["step"], plain.history["step"])

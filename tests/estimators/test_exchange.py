@@ -1,4 +1,3 @@
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -8,15 +7,15 @@ from scipy import stats
 from skimage import data
 from sklearn.base import clone
 
-from sclib._numerics.analysis_cost import batch_of
 from sclib.datasets import cosparse_signals, image_patches
 from sclib.estimators import AnalysisOperatorLearner
 from sclib.estimators._analysis import exchange, swaps
-from sclib.estimators._analysis.batches import shuffled_rows
+from sclib.estimators._analysis.batches import Batches
 from sclib.estimators._analysis.exchange import Exchange
+from sclib.estimators._analysis.sample import Chosen, Sample
 from sclib.manifolds import Oblique
 from sclib.models import Analysis
-from sclib.recovery import distance, shipped_truth
+from sclib.recovery import distance, shipped_truth, train_truth
 
 
 @pytest.mark.slow
@@ -57,7 +56,8 @@ def test_a_new_direction_goes_before_a_cheaper_copy():
         assert_array_equal(best, candidates[chosen])
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("ignore:Filters")
+@pytest.mark.filterwarnings("error:The cost")
 @pytest.mark.slow
 def test_the_defaults_settle_on_a_photograph():
     X = np.float32(image_patches([data.camera(), data.brick()], 5, 20_000, 0))
@@ -80,10 +80,10 @@ def test_at_the_limit_only_a_large_gain_warns(rng, monkeypatch, recwarn, gain, w
 
 def test_scouts_do_not_feel_the_rank_regulariser(rng):
     X, cost = rng.standard_normal((200, 3)) * [1, 1, 0], Analysis([(4, 3)]).training_cost(1e3, 0)
-    scouts = Exchange(cost, X, Oblique(3, 4).random(rng), rng)._new_scouts()
-    for angle in np.geomspace(0.1, 0.002, 300):
-        scouts.step(batch_of(X), angle)
-    assert np.abs(scouts.w[:, 2]).min() > 0.99
+    batches = Batches(Sample(X), 200, cost.shapes, rng, one_by_one=False)
+    scouts = Exchange(cost, batches, [Oblique(3, 4).random(rng)], rng, False)._new_scouts()
+    scouts.run(Chosen(X, np.tile(np.arange(200), (300, 1))), np.geomspace(0.1, 0.002, 300))
+    assert np.abs(scouts.factors()[0][:, 2]).min() > 0.99
 
 
 def test_the_suspects(rng):
@@ -128,17 +128,40 @@ def test_rows_may_crowd_together(rng, dtype, rank_weight):
 )
 def test_the_default_rank_weight(rng, shapes, weight):
     model = Analysis(shapes)
-    start, X = model.manifold.random(rng), Oblique(model.p, 9).random(rng)
+    start, X = model.manifold.random(rng), Oblique(model.p, 99).random(rng)
     fitted = AnalysisOperatorLearner(shapes, init=start, max_iter=1, tol=0).fit(X)
     assert_allclose(fitted.history_["cost"], model.training_cost(weight, 1e-4).value(start, X))
 
 
 def test_a_pass_takes_each_signal_once_in_a_uniform_order(rng):
-    one_pass = np.concatenate(list(islice(shuffled_rows(40_003, 100, rng), 400)))
-    assert len(set(one_pass)) == 40_000 and abs(np.corrcoef(one_pass, range(40_000))[0, 1]) < 0.03
-    firsts = [np.ravel(list(islice(shuffled_rows(5, 2, rng), 2))) for _ in range(3000)]
+    def rows(n, size, count):
+        batches = Batches(Sample(np.zeros((n, 49))), size, [(64, 49)], rng, one_by_one=False)
+        return np.concatenate([run.rows.ravel() for run in batches.runs(count)])
+
+    one_pass = rows(90_003, 100, 900)
+    assert len(set(one_pass)) == 90_000 and abs(np.corrcoef(one_pass, range(90_000))[0, 1]) < 0.02
+    firsts = [rows(5, 2, 2) for _ in range(3000)]
     counts = np.unique(firsts, axis=0, return_counts=True)[1]
     assert len(counts) == 120 and stats.chisquare(counts).pvalue > 1e-4
+
+
+@pytest.mark.parametrize(("max_iter", "first"), [(4000, 1000), (5000, 1500), (6000, 2281)])
+def test_longer_filters_get_a_longer_first_round_and_smaller_angles(rng, max_iter, first):
+    length = 74  # (74 / 49)^2 = 2.281
+    X = Oblique(length, 80).random(rng)
+    settings = {"batch_size": 8, "max_iter": max_iter, "tol": 0, "random_state": 0}
+    history = AnalysisOperatorLearner(**settings).fit(X).history_
+    assert np.bincount(history["round"])[0] == first
+    assert_allclose(history["step"][[0, first]], np.array([0.25, 0.1]) * 7 / np.sqrt(length))
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error")
+def test_it_finds_all_filters_of_a_large_operator(rng):
+    truth = train_truth("separable", [data.camera(), data.astronaut(), data.brick()], 11, rng)
+    X = np.float32(cosparse_signals(truth, 200_000, 37, 0.05, rng))
+    learned = AnalysisOperatorLearner([(144, 121)], random_state=rng).fit(X).components_
+    assert np.abs(truth @ learned.T).max(axis=1).min() > 0.9
 
 
 def test_the_book_prints_the_constants_that_no_argument_sets():

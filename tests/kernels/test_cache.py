@@ -275,6 +275,7 @@ def test_the_kernels_import_without_two_private_names_of_numba(installed, monkey
     monkeypatch.setitem(sys.modules, "numba.core.compiler_lock", None)
     # A second copy of the type must not be registered with the Numba that the other tests use.
     monkeypatch.setattr("numba.extending.register_model", lambda kind: lambda model: model)
-    monkeypatch.setattr("numba.extending.overload", lambda symbol: lambda function: function)
-    assert installed.start("_lanes").LINE == import_module("sclib._kernels._lanes").LINE
+    for name in "type_callable", "lower_builtin":
+        monkeypatch.setattr(f"numba.extending.{name}", lambda *_: lambda function: function)
+    assert installed.start("_lanes").REGISTER == _kernels._lanes.REGISTER
     assert installed.run() == (21, False)

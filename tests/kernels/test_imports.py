@@ -29,7 +29,7 @@ def test_every_kernel_has_a_disk_cache():
     """Its loss is silent, so this is what notices a Numba that has moved its internals."""
     found = pkgutil.iter_modules(_kernels.__path__, "sclib._kernels.")
     values = [value for module in found for value in vars(import_module(module.name)).values()]
-    kernels = list(filter(is_jitted, values))
+    kernels = [one for one in filter(is_jitted, values) if "inline" not in one.targetoptions]
     assert kernels and all(kernel.stats.cache_path for kernel in kernels)
 
 

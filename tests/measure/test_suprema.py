@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sclib import measure, symbols
+from sclib._numerics.weighted_loss import WeightedLoss
 from sclib.manifolds import Oblique
 from sclib.models import PCA, Analysis, Dictionary, Supervised
 from sclib.penalties import L1, ElasticNet
@@ -133,3 +134,27 @@ def test_refusals(rng):
         measure.rademacher(PCA(2, symbols.d), CIRCLE[:5], rng)
     with pytest.raises(ValueError, match="pairs=1"):
         measure.rademacher(model, CIRCLE[:5], rng, pairs=1)
+
+
+def test_four_estimates_of_a_weighted_loss_have_its_exact_mean(rng):
+    model = Supervised(3, 2, 1, ElasticNet(0.1, 0.1), label_radius=1)
+    X = Oblique(3, 20_103).random(rng)
+    weights = np.append(np.full(100, 1 / 100), np.full(20_003, -1 / 20_003))
+    function = WeightedLoss(model.loss_and_gradient, X, X[:, :1], weights)
+    w = model.manifold.random(rng)
+    values, gradients = zip(*(function.estimate(w) for _ in range(4)), strict=True)
+    assert function.can_estimate and np.ptp(values) > 1e-5
+    assert np.mean(values) == pytest.approx(function(w)[0])
+    assert np.mean([atoms for atoms, _ in gradients], axis=0) == pytest.approx(function(w)[1][0])
+
+
+def test_a_search_by_estimates_finds_the_best_single_atom_in_the_plane(rng):
+    model = Dictionary(2, 1, L1(0.1))
+    X, X_fresh = np.split(Oblique(2, 20_050).random(rng), [50])
+    angles = np.linspace(0, np.pi, 500)
+    atoms = np.array([np.cos(angles), np.sin(angles)])
+    gains = [
+        (np.maximum(np.abs(one @ atoms) - 0.1, 0) ** 2).mean(axis=0) / 2 for one in (X, X_fresh)
+    ]
+    found = measure.uniform_gap(model, X, X_fresh, rng, restarts=1).value
+    assert found == pytest.approx(np.abs(gains[0] - gains[1]).max(), rel=1e-3)

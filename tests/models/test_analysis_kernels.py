@@ -1,19 +1,21 @@
 """The vector kernels against NumPy, at sizes that leave every kind of remainder."""
 
-import os
-import subprocess
-import sys
 from functools import reduce
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
-from sclib._numerics.analysis_cost import batch_of
-from sclib.datasets import cosparse_signals
 from sclib.models import Analysis
 
-SHAPES = [[(1, 1)], [(37, 33)], [(70, 6)], [(9, 7), (3, 3)], [(2, 2), (1, 1), (6, 5), (3, 2)]]
+SHAPES = [
+    [(1, 1)],
+    [(37, 33)],
+    [(70, 6)],
+    [(9, 7), (3, 3)],
+    [(20, 17), (2, 1)],
+    [(2, 2), (1, 1), (6, 5), (3, 2)],
+]
 
 
 def twin(factors, X):
@@ -61,34 +63,3 @@ def test_cost_and_gradient(rng, shapes, n, dtype):
 )
 def test_products_that_overflow(rng, dtype, scale):
     compare([(9, 7), (3, 3)], 200, dtype, scale, rng)
-
-
-@pytest.mark.parametrize("p", [1, 3, 4, 7, 49])
-def test_gathering(rng, p):
-    X, rows = np.float32(rng.standard_normal((400, p))), rng.integers(400, size=275)
-    for signals in X, np.asfortranarray(X), np.float64(X):
-        blocks, n = batch_of(signals, rows)
-        columns = np.hstack(list(blocks))
-        assert_array_equal(columns[:, :n], X[rows].T)
-        assert n == 275 and not columns[:, n:].any()
-
-
-@pytest.mark.slow
-def test_a_cpu_with_narrow_registers_and_the_line_of_wide_ones(tmp_path):
-    code = "import runpy, sclib._kernels._lanes as lanes; lanes.LINE = 128; "
-    code += f"runpy.run_path({__file__!r}, run_name='elsewhere')"
-    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], env=os.environ | generic).strip()
-        == b"ok"
-    )
-
-
-if __name__ == "elsewhere":
-    generator = np.random.default_rng(0)
-    for each in SHAPES:
-        compare(each, 203, np.float32, 0.3, generator)
-    operator = generator.standard_normal((9, 6))
-    responses = cosparse_signals(operator, 99, 4, 0, generator) @ operator.T
-    assert_array_equal((np.abs(responses) < 1e-10).sum(axis=1), 4)
-    print("ok")

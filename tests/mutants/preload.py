@@ -12,6 +12,7 @@ def preload() -> None:
     """Of sclib, import only the kernels: a module that is already imported cannot be altered."""
     os.environ["MPLBACKEND"] = "agg"
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["SCLIB_QUIET"] = "1"
     import numba
     import sympy as sp
 

@@ -15,7 +15,8 @@ TARGETS = [
         "sclib/bounds/*.py",
         [constants],
         # These store, evaluate or invert a formula, and hold none.
-        without=["evaluator", "_in_floats", "Bound.__init__", "Bound.sample_size", "Bound._*_grid"],
+        without=["Bound.__init__", "Bound.sample_size", "Bound._*_grid"],
+        skip=["_evaluation.py"],
     ),
     # Every grid gives a true bound. A test holds its least value against a random search.
     Target("sclib/_formulas.py", [constants], without=["_RADII", "CHAIN_GRID"]),

@@ -36,6 +36,7 @@ def run(root: Path, notebooks: list[Path], tests: list[str]) -> int:
     command = [sys.executable, "-m", "pytest", "-p", f"{__package__}.plugin", *_NBVAL, *workers]
     # The site needs the figures inline, whichever backend the user prefers.
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    environment["SCLIB_QUIET"] = "1"  # its line on compiling would fail a notebook
     return subprocess.run([*command, *targets], cwd=root, env=environment).returncode
 
 

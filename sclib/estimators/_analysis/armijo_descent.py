@@ -50,5 +50,5 @@ def armijo_descent(
         "step": log[armijo.STEP, :done].copy(),
         "trials": log[armijo.TRIALS, :done].astype(int),
     }
-    reason = "converged" if ending == armijo.CONVERGED else "out of batches"
-    return Result(factors(), reason, history)
+    has_converged = ending == armijo.CONVERGED
+    return Result(factors(), "converged" if has_converged else "out of batches", history)

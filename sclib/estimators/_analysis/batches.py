@@ -32,7 +32,7 @@ def shuffled_rows(n: int, size: int, rng: np.random.Generator) -> Iterator[Array
 
 
 class Batches:
-    """With ``one_by_one``, a run is a single batch. That changes neither the batches nor ``rng``."""
+    """With ``one_by_one``, a run is a single batch. The batches and ``rng`` are the same."""
 
     def __init__(
         self, sample: Sample, size: int, shapes: Shapes, rng: np.random.Generator, one_by_one: bool

@@ -42,6 +42,10 @@ class AnalysisOperatorLearner(Learner):
     nearly twice as fast, and all others in float64. The data are not copied. A fit that could not
     fit in the machine's memory is refused at once.
 
+    ``fit`` warns if two filters repeat, or if one lies in the *null space* of the data, where no
+    signal has any part. Both mean a cosine above 0.99. Patches without their mean have the
+    constant filter there. The null space is not sought for signals of more than 1,024 entries.
+
     Parameters
     ----------
     shapes : list of (d_i, p_i), optional
@@ -50,15 +54,18 @@ class AnalysisOperatorLearner(Learner):
         Responses much smaller than 1 / sqrt(nu) count as zero. For signals of length R, use
         500 / R^2. ``fit`` warns unless nu R^2 lies between 0.5 and a million.
     rank_weight : float, optional
-        The weight of ``rank_penalty``. Raise it if filters repeat: an unstructured operator for
-        7x7 patches of photos needs about 500. None is 150, except for one factor with p < 49
-        columns: there it shrinks with p log p, so that the penalty pulls on a row no harder.
+        The weight of ``rank_penalty``; raise it if filters repeat. None is 150, except for one
+        factor with p < 49 columns: there it shrinks with p log p, so that the penalty pulls on a
+        row no harder. If the data have a null space, None also lets "exchange" learn a single
+        factor in their span, unless ``init`` is given. It then doubles the weight, up to six
+        times, after each round that leaves a cosine above 0.9 between two filters. ``history_``
+        has that cost. The filters get a small part in the null space, to keep the rank full.
     coherence_weight : float
         The weight of ``coherence_penalty``.
     solver : {"auto", "exchange", "averaged_armijo"}
         "averaged_armijo" is the algorithm of Seibert's thesis, repaired as in chapter 15.
-        "exchange" anneals for 1,000 iterations, and then in rounds of 500 tries to replace a
-        filter of an unstructured operator, to leave a local minimum (chapter 16).
+        "exchange" anneals for 1,000 iterations, or more for filters of over 49 entries. Then, in
+        rounds of 500, it tries to replace a filter of an unstructured operator (chapter 16).
         "auto" is whichever recovers best, now "exchange", and may differ between releases.
     step_size : float
         Where each line search of "averaged_armijo" starts; "exchange" chooses its own steps.
@@ -191,7 +198,11 @@ class AnalysisOperatorLearner(Learner):
         return responses
 
     def score(self, X: ArrayLike, y: object = None) -> float:
-        """Return minus the mean loss on X, without the regularisers. Higher is better."""
+        """Return minus the mean loss on X, without the regularisers. Higher is better.
+
+        It compares operators of one size under one ``nu``. It cannot choose ``nu``, which changes
+        the loss, or ``rank_weight``: the lowest loss belongs to copies of a single filter.
+        """
         signals = self._like_training_data(X)
         return -float(self._model.losses(self.factors_, signals).mean())
 
@@ -256,7 +267,7 @@ class AnalysisOperatorLearner(Learner):
             return [lifted(factors[0], span, null_space)] if in_span else deepcopy(factors)
 
         sample = Sample(signals, span if in_span else None)
-        start = [factor.astype(sample.dtype) for factor in self._start(model, rng)]
+        start: list[Array] = [factor.astype(sample.dtype) for factor in self._start(model, rng)]
         batches = Batches(sample, batch_size, model.shapes, rng, self.callback is not None)
         with (
             self._reporting(max_iter, lambda current: whole(current())) as report,
@@ -287,6 +298,9 @@ class AnalysisOperatorLearner(Learner):
             return [message]
         if not self.history_["step"].any():
             return ["No line search succeeded, so the start was returned: lower step_size."]
+        return self._faults_of_filters(null_space)
+
+    def _faults_of_filters(self, null_space: Array) -> list[str]:
         repeated = faults.repeated_filters(self.factors_)
         silent = faults.silent_filters(self.components_, null_space, len(self.factors_) > 1)
         return [message for message in (repeated, silent) if message]

@@ -30,7 +30,7 @@ class Sample:
         return precision(self.signals)
 
     def take(self, rows: Array) -> Array:
-        some = np.asarray(self.signals[rows], self.dtype, order="C")
+        some: Array = np.asarray(self.signals[rows], self.dtype, order="C")
         return some if self.basis is None else some @ self.basis.T.astype(self.dtype)
 
     def choose(self, rows: Array) -> Chosen:

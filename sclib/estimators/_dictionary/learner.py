@@ -70,7 +70,7 @@ class DictionaryLearner(Learner):
         One unit atom in each row.
     n_iter_ : int
     history_ : dict of (n_iter_,) arrays
-        "cost", the mean loss on the batch before its update, and "replaced", the number of dead
+        "cost", the mean loss on the batch before its update, and "replaced", the number of
         atoms that the update replaced.
 
     Examples
@@ -166,7 +166,12 @@ class DictionaryLearner(Learner):
         return self
 
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Go on learning: pass once through X, in order, in mini-batches of ``batch_size``."""
+        """Go on learning: pass once through X, in order, in mini-batches of ``batch_size``.
+
+        Pieces may differ. Each call's piece is remembered, with a weight that grows with its
+        length and with its place in the stream. An atom is given up only for one that is expected
+        to gain more. So shuffle the rows within a piece, where early batches fade as in ``fit``.
+        """
         signals, longest = self._signals(X)
         size = check.count("batch_size", self.batch_size)
         first = not self._has_started
@@ -214,7 +219,10 @@ class DictionaryLearner(Learner):
         return signals
 
     def score(self, X: ArrayLike, y: object = None) -> float:
-        """Return minus the mean loss on X. Higher is better."""
+        """Return minus the mean loss on X. Higher is better.
+
+        It cannot choose ``weight``, which is a part of the loss: the least always scores best.
+        """
         signals = self._like_training_data(X)
         total = 0.0
         for _, block in blocks(signals):

@@ -80,7 +80,7 @@ class NewPiece:
             heirs = np.abs(cosines).argmax(axis=1)
             shares = cosines[np.arange(len(atoms)), heirs]
             losses = np.where(is_new, np.inf, self._state.gram.diagonal() * (1 - shares**2) / 2)
-            atom = losses.argmin()
+            atom = int(losses.argmin())
             if not gains[best] > max(losses[atom], 0):
                 return int(is_new.sum())
 
