@@ -29,17 +29,17 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
 
 def longest_signal(sample: Array) -> float:
     """A length whose square overflows comes out as infinity, and one of NaN as NaN."""
-    contenders = []
-    with np.errstate(over="ignore"):
+    largest = 0.0
+    with np.errstate(over="ignore", invalid="ignore"):
         for _, block in blocks(sample, precision(sample)):
             # float32 is quicker, and within its range it serves to find a block's longest row.
             squares = np.einsum("ij,ij->i", block, block)
             row = squares.argmax()
             if not 1e-30 < squares[row] < 1e30:
                 row = np.einsum("ij,ij->i", block, block, dtype=np.float64).argmax()
-            contenders.append(block[row].copy())
-        rows = np.array(contenders, np.float64)
-        return float(np.sqrt(np.einsum("ij,ij->i", rows, rows).max()))
+            longest = block[row].astype(np.float64)
+            largest = np.maximum(largest, longest @ longest)
+    return math.sqrt(largest)
 
 
 def precision(entries: Array) -> type:

@@ -17,6 +17,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 _lock = threading.Lock()
+_importing = threading.Lock()  # a fork would leave the child with half a module
 _users: set[int] = set()  # the threads that are inside `one_blas_thread`
 _shared_settings: dict[Any, int] = {}  # what the last of them must put back
 
@@ -49,7 +50,8 @@ def one_blas_thread() -> Iterator[None]:
 
 @cache
 def _libraries() -> list[Any]:
-    import_module("scipy.linalg")  # loads SciPy's own BLAS, so that it is found
+    with _importing:
+        import_module("scipy.linalg")  # loads SciPy's own BLAS, so that it is found
     return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
@@ -86,6 +88,11 @@ def _forget_other_threads() -> None:
 
 if os.name == "posix":
     os.register_at_fork(after_in_child=_forget_other_threads)
+    os.register_at_fork(
+        before=_importing.acquire,
+        after_in_parent=_importing.release,
+        after_in_child=_importing.release,
+    )
 
 
 def for_each_thread(make: Callable[[], Any]) -> Callable[[], Any]:

@@ -9,6 +9,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+from ._forks import importing
 from ._stamp import note_sources
 
 # The first kernel is defined only once Numba is imported. An upgrade may come in between.
@@ -18,4 +19,5 @@ note_sources()
 def __getattr__(name: str) -> Any:
     if find_spec(f"{__name__}.{name}") is None:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return import_module(f".{name}", __name__)
+    with importing:
+        return import_module(f".{name}", __name__)

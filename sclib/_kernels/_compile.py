@@ -1,6 +1,5 @@
 """The one way in which kernels are compiled."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -19,18 +18,6 @@ _OPTIONS = {
     "fastmath": {"reassoc", "contract"},
     "no_cfunc_wrapper": True,
 }
-
-# A fork waits while another thread compiles or loads a kernel. Otherwise the child would inherit
-# Numba's lock without the thread that holds it, and its own first kernel would wait for ever.
-# The lock is private to Numba, so it may move, and Windows cannot fork.
-with suppress(ImportError, AttributeError):
-    from numba.core.compiler_lock import global_compiler_lock
-
-    os.register_at_fork(
-        before=global_compiler_lock.acquire,
-        after_in_parent=global_compiler_lock.release,
-        after_in_child=global_compiler_lock.release,
-    )
 
 announce_compiling()
 

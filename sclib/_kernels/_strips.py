@@ -6,7 +6,8 @@ import numpy as np
 
 from ._compile import helper
 from ._lanes import STRIP, total, zero_strip
-from ._matrix import Matrix, entry, load_strip, store
+from ._matrix import Matrix, entry, load_strip, part, row, store
+from ._products import multiply
 
 
 @helper
@@ -41,6 +42,16 @@ def combine(shares: Matrix, rows: Matrix, out: Matrix) -> None:
             sums += entry(shares, 0, k) * load_strip(rows, k, at)
         store(out, 0, at, sums)
         at += STRIP
+
+
+@helper
+def overlaps_of(signals: Matrix, i: int, columns: Matrix, block: Matrix) -> Matrix:
+    """Return signals[i] @ columns, for i = 0, 1, ... in turn. They are made a block at a time."""
+    place = i % block.rows
+    if place == 0:
+        coming = part(signals, i, 0, min(block.rows, signals.rows - i), signals.columns)
+        multiply(coming, columns, block, 1, False)
+    return row(block, place)
 
 
 @helper

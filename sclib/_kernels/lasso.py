@@ -23,8 +23,7 @@ from numpy.typing import NDArray
 from ._compile import compile_once, helper, kernel
 from ._lanes import STRIP, largest, maximum, tagged, zero_strip
 from ._matrix import Matrix, clear, copy, entry, load_strip, part, row, store, view
-from ._products import multiply
-from ._strips import add_rows, combine, index_in, mask_for, strip_dot
+from ._strips import add_rows, combine, index_in, mask_for, overlaps_of, strip_dot
 
 _ROUND_OFF = 1e-14  # a correlation this small, relative to |x| |atom|, is zero
 # So is this squared sine between an atom and the active span.
@@ -298,13 +297,12 @@ def lasso(
     gaps: NDArray,
 ) -> None:
     """Fill the zeroed ``codes``, and the costs and gaps. If round-off stops it, the gap shows."""
-    overlaps = view(room.overlaps)
-    multiply(view(signals), view(problem.columns), overlaps, 1, False)
     signal = row(view(room.vectors), 0)
     for i in range(len(signals)):
+        overlaps = overlaps_of(view(signals), i, view(problem.columns), view(room.overlaps))
         copy(row(view(signals), i), signal)
         slack = _ROUND_OFF * math.sqrt(strip_dot(signal, signal))
-        size, noise = _solve(problem, room, row(overlaps, i), slack)
+        size, noise = _solve(problem, room, overlaps, slack)
         for k in range(size):
             store(view(codes), i, room.active[k], entry(view(room.small), _CODE, k))
         _set_residual(problem, room, size)

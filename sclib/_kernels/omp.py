@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from ._compile import compile_once, helper, kernel
 from ._lanes import STRIP, largest, maximum, tagged, zero_strip
 from ._matrix import Matrix, copy, entry, load_strip, part, row, store, view
-from ._products import multiply
-from ._strips import add_rows, combine, index_in, mask_for, strip_dot
+from ._strips import add_rows, combine, index_in, mask_for, overlaps_of, strip_dot
 
 _ROUND_OFF = 1e-14  # a correlation this small, relative to |x|, is zero
 _DEPENDENT = 1e-8  # so is a combination of atoms this short, relative to its coefficients
@@ -183,16 +182,15 @@ def omp(
     costs: NDArray,
 ) -> None:
     """Fill the zeroed ``codes``, and the costs."""
-    overlaps = view(room.overlaps)
-    multiply(view(signals), view(problem.columns), overlaps, 1, False)
     long = view(room.long)
     signal = row(view(room.vectors), 0)
     residual = row(view(room.vectors), 1)
     values = row(view(room.small), 0)
     for i in range(len(signals)):
+        overlaps = overlaps_of(view(signals), i, view(problem.columns), view(room.overlaps))
         copy(row(view(signals), i), signal)
         copy(signal, residual)
-        copy(row(overlaps, i), long)
+        copy(overlaps, long)
         at = 0
         while at < long.columns:
             store(long, 1, at, zero_strip() + 1)

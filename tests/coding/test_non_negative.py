@@ -45,8 +45,8 @@ def test_the_gap_covers_the_excess_of_a_wrong_code(weight, rng):
     X = rng.standard_normal((50, 6))
     D = rng.standard_normal((4, 6))
     right = lasso(X, D, weight, positive=True)
-    kernel = _lasso._ActiveSet(D, 4, weight, 0.0, positive=True, by_qr=False)
-    kernel._problem.lengths[0] = np.inf  # which bars this atom
+    kernel = _lasso._ActiveSet(D, 4, float(weight), 0.0, positive=True, by_qr=False)
+    kernel._problem.lengths[0] = np.nan  # which bars this atom
     costs, gaps = np.empty((2, 50))
     kernel(X, np.zeros((50, 4)), costs, gaps)
     assert np.any(costs > right.cost + 0.01) and np.all(costs - gaps <= right.cost + 1e-12)

@@ -100,6 +100,24 @@ os.wait()
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[[3.0, 0.0]]\n"
 
 
+@needs_unix
+def test_a_fork_while_another_thread_first_imports_the_kernels():
+    code = """
+import os, signal, sys, threading, time
+from sclib.coding import omp
+
+threading.Thread(target=omp, args=([[1]], [[1]])).start()
+while "numba" not in sys.modules:
+    time.sleep(0.001)
+if os.fork() == 0:
+    signal.alarm(60)
+    print(omp([[3, 1]], [[1, 0], [0, 1]], 1).values.tolist(), flush=True)
+    os._exit(0)
+os.wait()
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[[3.0, 0.0]]\n"
+
+
 def test_a_fit_leaves_no_thread_behind():
     code = """
 import threading, numpy as np

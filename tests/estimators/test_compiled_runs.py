@@ -51,11 +51,12 @@ def test_the_thesis_solver_is_geometric_sgd(rng, X, shapes):
 
 
 @each_layout
-def test_also_where_searches_shrink_or_fail_and_the_stopping_rule_fires(rng, X, shapes):
+@pytest.mark.parametrize("step_size", [1, 0.002])
+def test_also_where_searches_shrink_or_fail_and_the_stopping_rule_fires(rng, X, shapes, step_size):
     model = Analysis(shapes, nu=20)
     start = model.manifold.random(rng)
     cost = model.training_cost(3, 0.1)
-    rules = AveragedArmijo(1, 0.5, 0.1, window=4, max_shrinks=3), RunningMeanStop(5e-4, 10)
+    rules = AveragedArmijo(step_size, 0.5, 0.1, window=4, max_shrinks=3), RunningMeanStop(5e-4, 10)
     plain = geometric_sgd(cost, model.manifold, start, batches_of(X, 500), *rules)
     source = batches.Batches(Sample(X), 70, shapes, np.random.default_rng(0), one_by_one=False)
     compiled = armijo_descent(cost, start, source, 500, *rules, lambda *_: None)
@@ -63,7 +64,10 @@ def test_also_where_searches_shrink_or_fail_and_the_stopping_rule_fires(rng, X, 
     for key, values in plain.history.items():
         assert_allclose(compiled.history[key], values)
     failed = plain.history["step"] == 0
-    assert plain.history["trials"][~failed].max() > 1 and plain.history["trials"][failed].min() < 4
+    if step_size == 1:
+        assert plain.history["trials"][~failed].max() > 1
+    else:  # some searches are given up early
+        assert plain.history["trials"][failed].min() < 4
 
 
 @each_layout

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.linalg import null_space
 from skimage import data
 from sklearn.datasets import load_sample_image
 from sklearn.exceptions import ConvergenceWarning
@@ -12,6 +13,7 @@ from sclib.estimators import AnalysisOperatorLearner
 from sclib.estimators._analysis.null_space import span_and_null_space
 from sclib.manifolds import Oblique
 from sclib.penalties import rank_penalty
+from sclib.recovery import distance
 
 
 def largest_cosine(W):
@@ -52,13 +54,14 @@ def test_a_repeated_row_of_one_factor_repeats_many_filters(rng):
 
 @pytest.mark.filterwarnings("error")
 def test_an_operator_hidden_in_a_subspace_is_found(rng):
-    basis = np.linalg.qr(rng.standard_normal((7, 5))).Q.T
-    X = cosparse_signals(np.eye(5), 3000, 2, 0.01, rng) @ basis
+    basis = np.linalg.qr(rng.standard_normal((6, 5))).Q.T
+    truth = Oblique(5, 6).normalise(null_space(np.ones((1, 6))))  # the corners of a simplex
+    X = cosparse_signals(truth, 3000, 2, 0.01, rng) @ basis
     seen = []
     learner = AnalysisOperatorLearner(random_state=0, callback=lambda _, w: seen.append(w[0]))
     in_span = learner.fit(X).components_ @ basis.T
     assert np.linalg.norm(in_span, axis=1).min() > 0.89
-    assert np.abs(Oblique(5, 7).normalise(in_span)).max(axis=0).min() > 0.95
+    assert distance(truth, Oblique(5, 6).normalise(in_span)) < 0.01
     assert_array_equal(seen[-1], learner.components_)
 
 
@@ -66,6 +69,6 @@ def test_an_operator_hidden_in_a_subspace_is_found(rng):
 def test_a_direction_that_one_signal_uses_is_not_in_the_null_space(rng, scale):
     X = rng.standard_normal((10_000, 4)) * [1, 1, 0, 0]
     X[1, 2] = 1  # between two signals of the probe
-    span, null_space = span_and_null_space(scale * X)
-    assert_allclose(np.abs(null_space), [[0, 0, 0, 1]], atol=1e-9)
+    span, silent = span_and_null_space(scale * X)
+    assert_allclose(np.abs(silent), [[0, 0, 0, 1]], atol=1e-9)
     assert_allclose(span.T @ span, np.diag([1, 1, 1, 0]), atol=1e-9)

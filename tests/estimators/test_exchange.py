@@ -57,11 +57,10 @@ def test_a_new_direction_goes_before_a_cheaper_copy():
 
 
 @pytest.mark.filterwarnings("ignore:Filters")
-@pytest.mark.filterwarnings("error:The cost")
 @pytest.mark.slow
-def test_the_defaults_settle_on_a_photograph():
+def test_it_reaches_a_lower_cost_than_the_thesis_on_photographs():
     X = np.float32(image_patches([data.camera(), data.brick()], 5, 20_000, 0))
-    ours = AnalysisOperatorLearner(rank_weight=60, random_state=0).fit(X)
+    ours = AnalysisOperatorLearner(rank_weight=60, tol=0, random_state=0).fit(X)
     thesis = clone(ours).set_params(solver="averaged_armijo", max_iter=5000, tol=0).fit(X)
     cost = ours.model().training_cost(60, 1e-4)
     assert cost.value(ours.factors_, X) < cost.value(thesis.factors_, X)

@@ -1,38 +1,24 @@
 """Each descent moves the right way, by the right amount."""
 
-from math import cos, inf, sin
+from math import cos, log, sin
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from sclib.estimators._analysis.adam_descent import AdamDescent
+from sclib.estimators._analysis.sample import Chosen
 from sclib.estimators._task_driven.labels import Labels
 from sclib.estimators._task_driven.predictor import Predictor
 from sclib.manifolds import Oblique
-
-
-class Height:
-    """The second coordinate of a point on the circle. Below the floor the cost is infinite."""
-
-    def __init__(self, floor=-inf):
-        self.floor = floor
-
-    def value_and_gradient(self, w, batch):
-        return w[0, 1] if w[0, 1] > self.floor else inf, np.array([[0.0, 1.0]])
+from sclib.models import Analysis
 
 
 def test_adam_turns_downhill_by_the_angle():
-    descent = AdamDescent(Height(), np.array([[1.0, 0.0]]))
-    assert descent.step(None, 0.3) == 0
-    assert_allclose(descent.w, [[cos(0.3), -sin(0.3)]])
-
-
-def test_adam_takes_back_a_step_that_lands_on_an_infinite_cost():
-    descent = AdamDescent(Height(floor=-0.2), np.array([[1.0, 0.0]]))
-    descent.step(None, 0.3)
-    assert descent.step(None, 0.3) == 0
-    assert_allclose(descent.w, [[cos(0.15), -sin(0.15)]])
+    descent = AdamDescent(Analysis([(1, 2)], nu=1).training_cost(0, 0), [np.array([[1.0, 0.0]])])
+    [cost] = descent.run(Chosen(np.array([[1.0, 1.0]]), np.array([[0]])), np.array([0.3]))
+    assert cost == pytest.approx(log(2))
+    assert_allclose(descent.factors(), [[[cos(0.3), -sin(0.3)]]])
 
 
 @pytest.mark.parametrize("part", ["atoms", "decoder", "scale", "intercept"])

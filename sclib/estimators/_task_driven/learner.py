@@ -168,8 +168,6 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         self._longest_label = labels.longest_in_fixed_units()
         self.history_ = run.history
         self.n_iter_ = len(run.history["cost"])
-        if linear:
-            return self
         if not run.started_with_codes:
             message = (
                 "Nearly every code was zero at the start, so there was little to learn from: "
