@@ -56,6 +56,7 @@ bench: $(VENV)/.installed
 	$(BIN)/python tests/benchmarks/dictionaries.py
 	$(BIN)/python tests/benchmarks/operators.py
 	$(BIN)/python tests/benchmarks/scale.py
+	$(BIN)/python tests/benchmarks/waiting.py
 
 # A download without git has nothing to diff.
 readable-diffs:

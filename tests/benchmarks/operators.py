@@ -3,9 +3,7 @@
 import math
 import os
 import platform
-import subprocess
-import sys
-import tempfile
+import warnings
 from functools import partial, reduce
 from importlib.metadata import version
 
@@ -14,10 +12,13 @@ if hasattr(os, "sched_setaffinity"):  # before JAX loads, which otherwise uses e
 
 import jax
 import jax_sgd
+import numba
 import numpy as np
 import numpy_sgd
 import time_to_recover
-from sclib._kernels._modes import multiply
+from sclib._arrays import aligned_zeros
+from sclib._kernels._matrix import view
+from sclib._kernels._products import multiply
 from threadpoolctl import threadpool_limits
 from timing import in_turns
 
@@ -36,13 +37,12 @@ SHAPES = {
     "11×11: two 12×11": [(12, 11)] * 2,
     "4×4×4: three 5×4": [(5, 4)] * 3,
 }
-FIRST_FIT = """
-import time, numpy as np
-from sclib.estimators import AnalysisOperatorLearner
-X, start = np.random.default_rng(0).standard_normal((999, 49), np.float32), time.perf_counter()
-AnalysisOperatorLearner([(64, 49)], max_iter=2, tol=0).fit(X)
-print(f"{time.perf_counter() - start:.1f} s")
-"""
+
+
+@numba.njit
+def multiply_often(square, out, count):
+    for _ in range(count):
+        multiply(view(square), view(square), view(out), 1, False)
 
 
 def multiplications(shapes):
@@ -74,13 +74,14 @@ def race_iterations(name, shapes, rng):
     assert np.allclose(others, first, rtol=1e-3)
 
     # Our product, in the first-level cache, is the fastest that we know: BLAS's is slower.
-    square, out = np.ones((64, 64), np.float32), np.empty(64 * 64, np.float32)
+    square, out = aligned_zeros((2, 64, 64), np.float32)
+    square += 1
     runs = [
         partial(numpy_sgd.descend, start, X, batches),
         lambda: jax.block_until_ready(jax_sgd.descend(*on_device)),
         partial(learner("averaged_armijo", max_iter=ITERATIONS).fit, single),
         partial(learner("auto", max_iter=ITERATIONS).fit, single),
-        lambda: [multiply(square, square.ravel(), out, 1, 64) for _ in range(5000)],
+        partial(multiply_often, square, out, 5000),
     ]
     times = in_turns(runs, ROUNDS)
     times[:, -1] *= ITERATIONS * BATCH * multiplications(shapes) / (5000 * 64**3)
@@ -110,13 +111,6 @@ def race_generators(truth, rng):
     print(f"\n{SIGNALS:,} signals take {ratio:.2f} of a NumPy Gram solve's {theirs:.1f} s.")
 
 
-def first_fits():
-    with tempfile.TemporaryDirectory() as cache:
-        command, env = [sys.executable, "-c", FIRST_FIT], os.environ | {"NUMBA_CACHE_DIR": cache}
-        cold, warm = (subprocess.check_output(command, env=env, text=True).strip() for _ in "ab")
-    print(f"A first fit takes {cold} with an empty cache, and {warm} in a later process.")
-
-
 def main():
     rng, packages = np.random.default_rng(0), ["jax", "pymanopt", "numba", "numpy"]
     print(platform.machine(), *(f"{name} {version(name)}" for name in packages), sep=", ")
@@ -129,9 +123,9 @@ def main():
     truth = shipped_truth("separable")
     time_to_recover.race(truth, np.float32(cosparse_signals(truth, 200_000, 15, 0.05, 0)))
     race_generators(truth, rng)
-    first_fits()
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "Filters")
     with threadpool_limits(1):
         main()

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 import pymanopt
 
-from sclib._numerics.analysis_cost import StackedCost, batch_of, stacked, unstacked
+from sclib._numerics.analysis_cost import CompiledCost
 from sclib.estimators import AnalysisOperatorLearner
 from sclib.models import Analysis
 from sclib.recovery import distance
@@ -47,18 +47,20 @@ def ours(solver, start, X, watch, seed):
 
 def conjugate_gradients(size, start, X, watch, seed):
     """Pymanopt gets our compiled float32 cost, so that the methods differ and not the kernels."""
-    shapes, batch = [w.shape for w in start], batch_of(X[:size])
-    cost, rows = StackedCost(Analysis(shapes).training_cost(150, 1e-4)), stacked(start)
+    cost = CompiledCost(Analysis([w.shape for w in start]).training_cost(150, 1e-4), np.float32)
+    rows = np.vstack(start)  # the factors are equally large
+    sample = np.arange(size)
     manifold = pymanopt.manifolds.Oblique(*rows.T.shape)  # unit columns
 
     @pymanopt.function.numpy(manifold)
     def value(point):
-        return cost.value(np.ascontiguousarray(point.T, np.float32), batch)
+        return cost.evaluate(np.split(point.T, len(start)), X, sample, with_gradient=False)[0]
 
     @pymanopt.function.numpy(manifold)
     def gradient(point):
-        watch.look(unstacked(point.T, shapes))
-        return cost.value_and_gradient(np.ascontiguousarray(point.T, np.float32), batch)[1].T
+        factors = np.split(point.T, len(start))
+        watch.look(factors)
+        return np.vstack(cost.evaluate(factors, X, sample, with_gradient=True)[1]).T
 
     problem = pymanopt.Problem(manifold, value, euclidean_gradient=gradient)
     pymanopt.optimizers.ConjugateGradient(verbosity=0).run(problem, initial_point=rows.T)

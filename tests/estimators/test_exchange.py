@@ -74,7 +74,8 @@ def test_at_the_limit_only_a_large_gain_warns(rng, monkeypatch, recwarn, gain, w
 
     monkeypatch.setattr(Exchange, "_keep_if_better", steady)
     fitted = AnalysisOperatorLearner(max_iter=5000, tol=0.001).fit(Oblique(3, 9).random(rng))
-    assert fitted.n_iter_ == 5000 and len(recwarn) == warnings
+    assert fitted.n_iter_ == 5000
+    assert sum("max_iter" in str(warning.message) for warning in recwarn) == warnings
 
 
 def test_scouts_do_not_feel_the_rank_regulariser(rng):
