@@ -23,7 +23,7 @@ def blocks(sample: Array, dtype: DTypeLike = np.float64) -> Iterator[tuple[slice
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.zeros(size + _ALIGNMENT, np.uint8)
-    start = -raw.ctypes.data % _ALIGNMENT
+    start = -raw.__array_interface__["data"][0] % _ALIGNMENT
     return raw[start : start + size].view(dtype).reshape(shape)
 
 

@@ -289,14 +289,17 @@ def _cost_and_gap(problem: Problem, room: Room, size: int, noise: float) -> tupl
 
 @kernel
 def lasso(
-    problem: Problem,
-    room: Room,
+    problem_fields: tuple,
+    room_fields: tuple,
     signals: NDArray,
     codes: NDArray,
     costs: NDArray,
     gaps: NDArray,
 ) -> None:
     """Fill the zeroed ``codes``, and the costs and gaps. If round-off stops it, the gap shows."""
+    # Plain tuples cross from Python more cheaply than named ones.
+    problem = Problem(*problem_fields)
+    room = Room(*room_fields)
     signal = row(view(room.vectors), 0)
     for i in range(len(signals)):
         overlaps = overlaps_of(view(signals), i, view(problem.columns), view(room.overlaps))

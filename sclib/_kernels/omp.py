@@ -174,14 +174,17 @@ def _pursue(problem: Problem, room: Room, max_residual: float) -> int:
 
 @kernel
 def omp(
-    problem: Problem,
-    room: Room,
+    problem_fields: tuple,
+    room_fields: tuple,
     signals: NDArray,
     max_residual: float,
     codes: NDArray,
     costs: NDArray,
 ) -> None:
     """Fill the zeroed ``codes``, and the costs."""
+    # Plain tuples cross from Python more cheaply than named ones.
+    problem = Problem(*problem_fields)
+    room = Room(*room_fields)
     long = view(room.long)
     signal = row(view(room.vectors), 0)
     residual = row(view(room.vectors), 1)

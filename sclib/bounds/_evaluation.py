@@ -46,7 +46,7 @@ def _function(node: sp.Expr, variables: tuple[sp.Symbol, ...]) -> Callable[..., 
     if not node.free_symbols:
         number = np.float64(node.evalf(_DIGITS))
         return lambda *values: number
-    if node.func in _OF_ONE:
+    if node.func in _OF_ONE and len(node.args) == 1:
         inner = _function(node.args[0], variables)
         return lambda *values: _OF_ONE[node.func](inner(*values))
     if node.func in _OF_TWO:

@@ -14,6 +14,7 @@ from .._threads import run_in_threads
 _FEWEST_SIGNALS = 4
 MOST_SIGNALS = 128
 _PRODUCTS_PER_BLOCK = 2**29
+_MOST_PADDING = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +49,11 @@ class Codes:
 BlockCoder = Callable[[Array, Array, Array, Array], None]
 
 
-def require_room(n: int, d: int, *, gram: bool) -> None:
+def require_room(n: int, d: int, p: int, *, gram: bool) -> None:
+    """Count the codes, a Gram matrix, and the kernels' two padded copies of the atoms."""
     request = f"Coding {n:,} signals in the {d:,} atoms of D"
-    check.fits_in_memory(request, n * d + gram * d * d, "code X in pieces, or use fewer atoms")
+    floats = n * d + gram * d * d + 2 * (d + _MOST_PADDING) * (p + _MOST_PADDING)
+    check.fits_in_memory(request, floats, "code X in pieces, or use fewer atoms")
 
 
 def code_in_blocks(

@@ -36,7 +36,7 @@ def lasso(
     one whose atoms are independent. It warns if a duality gap exceeds a thousandth of its cost,
     which happens when the weight is lost in the round-off of the signal. Even then, no code costs
     more than the zero code. The working memory is that of a (d, d) matrix, and without a ridge it
-    stops growing at 4,096 atoms.
+    stops growing at 4,096 atoms. Each thread adds a few rows for each atom that a code uses.
 
     Parameters
     ----------
@@ -79,7 +79,7 @@ def lasso(
     threads = check.n_jobs("n_jobs", n_jobs)
     d = len(atoms)
     positive = check.flag("positive", positive)
-    require_room(len(signals), d, gram=ridge > 0)
+    require_room(len(signals), *atoms.shape, gram=ridge > 0)
 
     with one_blas_thread():
         if weight == 0 and not positive:
@@ -155,7 +155,7 @@ class _ActiveSet:
         self._room = for_each_thread(partial(_new_room, d, p, d if ridge > 0 else min(d, p)))
 
     def __call__(self, signals: Array, values: Array, cost: Array, gap: Array) -> None:
-        _kernels.lasso.lasso(self._problem, self._room(), signals, values, cost, gap)
+        _kernels.lasso.lasso(tuple(self._problem), tuple(self._room()), signals, values, cost, gap)
 
 
 def _new_room(d: int, p: int, most_atoms: int) -> Any:

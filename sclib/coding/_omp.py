@@ -70,7 +70,7 @@ def omp(
     enough = 0.0 if max_residual is None else check.nonnegative("max_residual", max_residual)
     by_residual = check.one_of("rule", rule, ("correlation", "residual")) == "residual"
     threads = check.n_jobs("n_jobs", n_jobs)
-    require_room(len(signals), len(atoms), gram=True)
+    require_room(len(signals), *atoms.shape, gram=True)
 
     units, lengths = directions(atoms)
     d, p = atoms.shape
@@ -81,7 +81,7 @@ def omp(
     room = for_each_thread(partial(_new_room, d, p, most))
 
     def pursue(block: Array, target: float, values: Array, cost: Array) -> None:
-        _kernels.omp.omp(problem, room(), block, target, values, cost)
+        _kernels.omp.omp(tuple(problem), tuple(room()), block, target, values, cost)
 
     def coder(block: Array, values: Array, cost: Array, _: Array) -> None:
         pursue(block, enough, values, cost)

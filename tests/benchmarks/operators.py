@@ -16,12 +16,12 @@ import numba
 import numpy as np
 import numpy_sgd
 import time_to_recover
-from sclib._arrays import aligned_zeros
-from sclib._kernels._matrix import view
-from sclib._kernels._products import multiply
 from threadpoolctl import threadpool_limits
 from timing import in_turns
 
+from sclib._arrays import aligned_zeros
+from sclib._kernels._matrix import view
+from sclib._kernels._products import multiply
 from sclib.datasets import cosparse_signals
 from sclib.estimators import AnalysisOperatorLearner
 from sclib.models import Analysis

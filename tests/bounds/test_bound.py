@@ -8,6 +8,7 @@ from sclib import symbols
 from sclib.bounds import Bound, Lipschitz, hc, hc_beta, hc_general, mr
 from sclib.manifolds import Oblique, Stiefel
 
+n = symbols.n
 HC = hc(0.5, Lipschitz(5, "row"), Oblique(3, 4))
 
 
@@ -74,3 +75,16 @@ def test_sample_size_skips_a_dip_before_the_bound_falls():
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        sp.log(n, 2, evaluate=False) / n,
+        sp.Piecewise((sp.atan(n), n > 3), (1, True)) / n,
+        sp.sqrt(sp.Integer(10) ** 401 / n) * sp.exp(-sp.Integer(460)),
+        sp.Min(sp.Max(n, 7, sp.pi) ** -1, sp.exp(-n) + 1),
+    ],
+)
+def test_a_formula_has_the_value_that_sympy_gives_it(term):
+    assert Bound("any", {"term": term}, 1)(10) == pytest.approx(float(term.subs(n, 10)))

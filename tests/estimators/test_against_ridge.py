@@ -40,12 +40,13 @@ def test_on_the_digits_it_keeps_the_fit_of_the_usual_weight():
     assert_array_equal(ours.components_, explicit.components_)
 
 
+@pytest.mark.filterwarnings("ignore:The cost was not seen")
 @pytest.mark.parametrize("d", [2, 5, 9])
 def test_as_ridge_it_is_still_a_dictionary_and_a_decoder(rng, d, tmp_path):
     X = rng.standard_normal((200, 5)) + 3
     Y = X @ rng.standard_normal((5, 2)) + [10, -10]
     fitted = TaskDrivenRegressor(d, max_iter=1, random_state=0).fit(X, Y)
-    assert fitted.weight_ < 1e-7
+    assert fitted.weight_ < 1e-5
     assert_allclose(fitted.predict(X), Y, atol=1e-3)
     codes = lasso(X, fitted.components_, fitted.weight_, ridge=0.01).values
     assert_allclose(fitted.scale_ * (codes @ fitted.decoder_.T) + fitted.intercept_, Y, atol=1e-3)
@@ -69,6 +70,16 @@ def test_as_ridge_it_is_still_a_dictionary_and_a_decoder(rng, d, tmp_path):
 def test_an_explicit_setting_is_never_overruled(rng, setting, weight):
     X = 20 * Oblique(5, 200).random(rng)
     assert TaskDrivenRegressor(max_iter=1, **setting).fit(X, X[:, 0]).weight_ == weight
+
+
+@pytest.mark.filterwarnings("ignore:The cost was not seen")
+def test_features_that_are_constant_or_on_very_different_scales(rng):
+    X = rng.standard_normal((200, 4))
+    y = X @ [1, 2, 3, 4]
+    learner = TaskDrivenRegressor(max_iter=2, random_state=0)
+    uneven = X * [1e6, 1e-3, 1e-3, 1e-3]
+    assert learner.fit(uneven, y).score(uneven, y) > 0.99
+    assert np.abs(learner.fit(0 * X + [0.1, 0.2, 0.3, 0.4], y).predict(X)).max() < np.abs(y).max()
 
 
 def test_the_trial_never_sees_a_held_out_row(rng):

@@ -35,8 +35,8 @@ def test_scikit_learn_accepts_it():
 def test_partial_fit_against_a_numpy_twin(X, rng):
     D = Oblique(p=6, d=9).random(rng)
     online, past, costs = learner(init=3 * D, weight=0.2, batch_size=100), [], []
-    online.partial_fit(X)
-    for start, end in [(0, 100), (100, 200), (200, 300)]:
+    online.partial_fit(X[:70]).partial_fit(X[70:])
+    for start, end in [(0, 70), (70, 170), (170, 270), (270, 300)]:
         codes = lasso(X[start:end], D, 0.2)
         past.append((codes.values * (end / 300) ** 5, X[start:end] * (end / 300) ** 5))
         costs.append(codes.cost.mean())
@@ -47,7 +47,7 @@ def test_partial_fit_against_a_numpy_twin(X, rng):
             D[j] /= np.linalg.norm(D[j])
     assert_allclose(online.components_, D)
     assert_allclose(online.history_["cost"], costs)
-    assert online.n_iter_ == 3
+    assert online.n_iter_ == 4
 
 
 def test_it_recovers_a_planted_dictionary(rng):

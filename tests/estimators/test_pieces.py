@@ -7,7 +7,8 @@ from sklearn.datasets import load_digits
 from sklearn.decomposition import MiniBatchDictionaryLearning
 
 from sclib.coding import lasso
-from sclib.estimators import DictionaryLearner
+from sclib.estimators import DictionaryLearner, load, save
+from sclib.estimators._dictionary.online import OnlineDictionary
 from sclib.estimators._dictionary.pieces import _hand_over
 from sclib.manifolds import Oblique
 
@@ -42,22 +43,33 @@ def test_it_does_as_well_as_scikit_learn(rng, data):
     assert loss_after(DictionaryLearner(32, random_state=0), pieces) < loss_after(peer, pieces)
 
 
-def test_a_later_piece_against_a_numpy_twin(rng):
-    X = Oblique(6, 400).random(rng)
-    learner = DictionaryLearner(5, weight=0.2, batch_size=100, random_state=0).partial_fit(X[:200])
-    D = learner.components_.copy()
-    earlier = np.hstack([learner._state.gram, learner._state.target]) * 200 / 400
-    own = []
-    for count, batch in enumerate(np.split(X[200:], 2), start=1):
-        codes = lasso(batch, D, 0.2).values
-        own.append(codes.T @ np.hstack([codes, batch]))
-        mean = np.average(own, axis=0, weights=np.arange(1, count + 1) ** 10)
-        G, H = np.hsplit(earlier + count * mean / 11, [5])
-        for j in range(5):
-            D[j] = 0
-            D[j] = H[j] - G[j] @ D
-            D[j] /= np.linalg.norm(D[j])
-    assert_allclose(learner.partial_fit(X[200:]).components_, D)
+@pytest.mark.parametrize("rows", [16, 256])
+def test_a_stream_that_does_not_change_forgets_as_quickly_as_a_fit(rng, rows):
+    truth = Oblique(16, 24).random(rng)
+    X = (rng.standard_normal((6144, 24)) * (rng.random((6144, 24)) < 0.1)) @ truth
+    start = Oblique(16, 24).random(rng)
+    learner = DictionaryLearner(init=start)
+    plain = OnlineDictionary(start.copy())
+    for piece in X.reshape(-1, rows, 16):
+        learner.partial_fit(piece)
+        plain.update(piece, 0.1, None)
+    assert_allclose(learner.components_, plain.atoms, atol=1e-6)
+
+
+def test_a_change_that_leaves_the_second_moments_alone(rng):
+    bases = np.eye(8), np.linalg.qr(rng.standard_normal((8, 8))).Q
+    pieces = [basis[rng.integers(8, size=2000)] for basis in bases]
+    peer = MiniBatchDictionaryLearning(16, alpha=0.1, random_state=0)
+    assert loss_after(DictionaryLearner(16, random_state=0), pieces) < loss_after(peer, pieces)
+
+
+def test_a_fit_is_remembered_and_so_is_all_that_was_saved(rng, tmp_path):
+    first, second, *later = signed_axes(rng, 0.01)
+    learner = DictionaryLearner(16, random_state=rng).fit(first).partial_fit(second)
+    save(learner, tmp_path / "stream.npz")
+    loaded = load(tmp_path / "stream.npz")
+    assert loss_after(loaded, later) == loss_after(learner, later)
+    assert -loaded.score(np.vstack([first, second, *later])) < 0.1
 
 
 def test_handing_over_gives_the_sums_of_the_changed_codes(rng):

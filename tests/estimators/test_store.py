@@ -45,7 +45,7 @@ def test_a_loaded_learner_is_the_saved_one(learner, dtype, path):
     loaded = load(str(path))
     assert os.listdir(path.parent) == ["learner"] and vars(loaded).keys() == vars(learner).keys()
     for name, value in vars(learner).items():
-        if name != "_state":
+        if name != "_stream":
             assert_equal(getattr(loaded, name), value)
     assert_array_equal(loaded.transform(frame), learner.transform(frame), strict=True)
     assert loaded.score(frame, X[:, 0]) == learner.score(frame, X[:, 0])
@@ -78,11 +78,9 @@ def test_files_of_format_1_still_open(name):
         output = learner.predict(signals) if name == "regressor" else learner.transform(signals)
         assert_allclose(output, expected[name], atol=1e-12)
         if name == "dictionary":
-            # What the stored sums led to, under the plain update of a fit.
-            for first in range(0, len(signals), learner.batch_size):
-                batch = signals[first : first + learner.batch_size]
-                learner._state.update(batch, learner.weight, None, learner.positive)
-            assert_allclose(learner._state.atoms, expected["resumed"], atol=1e-9)
+            assert_allclose(
+                learner.partial_fit(signals).components_, expected["resumed"], atol=1e-9
+            )
     assert learner.random_state == 7 and learner.history_["cost"].size == learner.n_iter_ > 0
 
 

@@ -20,7 +20,7 @@ from ...penalties import L1, NonNegativeL1
 from .._learner import PROBE_SIZE, Learner, typical_length, with_unit_rows
 from .atoms import draw, starting_atoms
 from .online import PATIENCE, OnlineDictionary
-from .pieces import NewPiece
+from .pieces import Stream
 
 _FIRST_CHECK = 16
 _NO_HISTORY: dict[str, Array] = {"cost": np.empty(0), "replaced": np.empty(0, int)}
@@ -128,7 +128,7 @@ class DictionaryLearner(Learner):
         learner = cls(len(atoms), weight=weight).set_params(**parameters)
         check.flag("positive", learner.positive)
         learner.n_features_in_ = atoms.shape[1]
-        learner._keep(OnlineDictionary(atoms), copy.deepcopy(_NO_HISTORY))
+        learner._keep(Stream(OnlineDictionary(atoms)), copy.deepcopy(_NO_HISTORY))
         return learner
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
@@ -151,16 +151,19 @@ class DictionaryLearner(Learner):
             for done in range(1, max_iter + 1):
                 yield draw(signals, size, rng)
                 if tol > 0 and done == next_check:
-                    cost = self._probe_cost(probe, state.atoms)
+                    cost = float(self._probe_losses(probe, state.atoms).mean())
                     saving = max(np.vdot(probe, probe) / len(probe) / 2 - cost, 0)
                     if settled := before - cost <= tol * min(cost, saving):
                         return
                     next_check = 2 * done
                     before = cost
 
-        history = self._learn(state, state.update, batches(), max_iter, _NO_HISTORY)
+        history = self._learn(state.atoms, state.update, zip(batches()), max_iter, _NO_HISTORY)
+        stream = Stream(state)
+        with one_blas_thread():
+            stream.detector.sees_change(probe, self._probe_losses(probe, state.atoms))
         self._record_features(X, longest)
-        self._keep(state, history)
+        self._keep(stream, history)
         if not self._warn_of_scale(probe) and tol > 0 and not settled:
             self._warn_unsettled()
         return self
@@ -168,35 +171,34 @@ class DictionaryLearner(Learner):
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """Go on learning: pass once through X, in order, in mini-batches of ``batch_size``.
 
-        Pieces may differ. Each call's piece is remembered, with a weight that grows with its
-        length and with its place in the stream. An atom is given up only for one that is expected
-        to gain more. So shuffle the rows within a piece, where early batches fade as in ``fit``.
+        Pieces may differ. If a batch's second moments or its mean loss show a change, what came
+        before no longer fades as in ``fit``, and an atom is given up only for one that is expected
+        to gain more. Seeing a change takes batches of a few dozen signals, and at least eight.
         """
         signals, longest = self._signals(X)
         size = check.count("batch_size", self.batch_size)
         first = not self._has_started
         if first:
             rng = check.generator("random_state", self.random_state)
-            state = self._start(signals, size, rng)
+            stream = Stream(self._start(signals, size, rng))
             past = _NO_HISTORY
         else:
             signals = self._like_training_data(X)
             # A copy, so that an error or Ctrl-C leaves the learner as it was.
-            state = copy.deepcopy(self._state)
+            stream = copy.deepcopy(self._stream)
             past = self.history_
-            if self.n_components not in (None, len(state.atoms)):
-                remedy = f"the dictionary has {len(state.atoms)} atoms; call fit to start afresh"
+            if self.n_components not in (None, d := len(self.components_)):
+                remedy = f"the dictionary has {d} atoms; call fit to start afresh"
                 raise check.refuse("n_components", self.n_components, remedy)
         starts = range(0, len(signals), size)
-        batches = (check.matrix("X", signals[start : start + size]) for start in starts)
-        update = NewPiece(state, len(signals)).update if state.seen else state.update
-        history = self._learn(state, update, batches, len(starts), past)
+        steps = ((check.matrix("X", signals[at : at + size]), len(signals) - at) for at in starts)
+        history = self._learn(stream.current.atoms, stream.update, steps, len(starts), past)
         if first:
             self._record_features(X, longest)
         else:
             self._longest_signal = max(self._longest_signal, longest)
-        self._keep(state, history)
-        if state.seen >= PATIENCE * len(state.atoms):
+        self._keep(stream, history)
+        if stream.seen >= PATIENCE * len(self.components_):
             self._warn_of_scale(signals)
         return self
 
@@ -257,22 +259,23 @@ class DictionaryLearner(Learner):
 
     def _stored_state(self) -> dict[str, Any]:
         penalty = {"weight": self._weight, "positive": self._positive}
-        return super()._stored_state() | penalty | {"online": self._state.stored()}
+        memory = {"online": self._stream.current.stored(), "stream": self._stream.stored()}
+        return super()._stored_state() | penalty | memory
 
     def _restore_state(self, stored: dict[str, Any]) -> None:
         super()._restore_state(stored)
         self._weight = check.positive("weight", stored["weight"])
         self._positive = check.flag("positive", stored["positive"])
-        self._state = OnlineDictionary.restored(stored["online"], self.components_.shape)
+        current = OnlineDictionary.restored(stored["online"], self.components_.shape)
+        self._stream = Stream.restored(current, stored.get("stream"))
         self._has_started = True
 
     def _fitted_codes(self, signals: Array) -> Codes:
         atoms = self.components_
         return lasso(signals, atoms, self._weight, positive=self._positive, n_jobs=self.n_jobs)
 
-    def _probe_cost(self, probe: Array, atoms: Array) -> float:
-        codes = lasso(probe, atoms, self.weight, positive=self.positive, n_jobs=self.n_jobs)
-        return float(codes.cost.mean())
+    def _probe_losses(self, probe: Array, atoms: Array) -> Array:
+        return lasso(probe, atoms, self.weight, positive=self.positive, n_jobs=self.n_jobs).cost
 
     def _start(self, signals: Array, batch_size: int, rng: np.random.Generator) -> OnlineDictionary:
         atoms = starting_atoms(self.init, self.n_components, signals, batch_size, rng)
@@ -280,31 +283,34 @@ class DictionaryLearner(Learner):
 
     def _learn(
         self,
-        state: OnlineDictionary,
-        update: Callable[[Array, float, int | None, bool], tuple[float, int]],
-        batches: Iterable[Array],
+        atoms: Array,
+        update: Callable[..., tuple[float, int]],
+        steps: Iterable[tuple[Any, ...]],
         most: int,
         past: dict[str, Array],
     ) -> dict[str, Array]:
-        """Update ``state`` on each batch, and return the history, which goes on from ``past``."""
+        """Call ``update``, which changes ``atoms``, with the first arguments of each step.
+
+        Return the history, which goes on from ``past``.
+        """
         weight = check.positive("weight", self.weight)
         log = []
         with one_blas_thread(), self._reporting(most, np.copy) as report:
-            for batch in batches:
-                log.append(update(batch, weight, self.n_jobs, self.positive))
-                report(len(past["cost"]) + len(log), state.atoms)
+            for step in steps:
+                log.append(update(*step, weight, self.n_jobs, self.positive))
+                report(len(past["cost"]) + len(log), atoms)
         costs, replaced = zip(*log, strict=True)
         return {
             "cost": np.append(past["cost"], costs),
             "replaced": np.append(past["replaced"], replaced),
         }
 
-    def _keep(self, state: OnlineDictionary, history: dict[str, Array]) -> None:
-        self._state = state
+    def _keep(self, stream: Stream, history: dict[str, Array]) -> None:
+        self._stream = stream
         self._weight = float(self.weight)
         self._has_started = True
         self._positive = bool(self.positive)
-        self.components_ = state.atoms.copy()
+        self.components_ = stream.current.atoms.copy()
         self.history_ = history
         self.n_iter_ = len(history["cost"])
 
@@ -312,7 +318,7 @@ class DictionaryLearner(Learner):
         typical = typical_length(signals)
         d, p = self.components_.shape
         scale = f"weight={self._weight:g} beside signals of length about {typical:.3g}"
-        if not self._state.gram.any():
+        if not self._stream.has_codes():
             message = f"Every code was zero, so nothing was learned: lower {scale}."
         elif d >= p and self._weight < _STALLED * typical:
             message = (

@@ -51,15 +51,32 @@ class OnlineDictionary:
     ) -> tuple[float, int]:
         """Learn from a batch. Return its mean loss beforehand, and the number of atoms replaced."""
         codes = lasso(batch, self.atoms, weight, positive=positive, n_jobs=n_jobs)
-        fade = (self.seen / (self.seen + len(batch))) ** FORGETTING
-        self.seen += len(batch)
-        self.gram *= fade
-        self.target *= fade
-        _kernels.dictionary.gather(codes.values, batch, self.gram, self.target)
-        self.last_used[codes.values.any(axis=0)] = self.seen
-        replaced = self._replace_dead(batch, codes.values, weight)
+        return float(codes.cost.mean()), self.learn(batch, codes.values, weight)
+
+    def learn(self, batch: Array, codes: Array, weight: float) -> int:
+        """The same, given the codes. Return the number of atoms replaced."""
+        self.add(batch, codes)
+        replaced = self._replace_dead(batch, codes, weight)
         _kernels.dictionary.refit(self.gram, self.target, self.atoms)
-        return float(codes.cost.mean()), replaced
+        return replaced
+
+    def fade(self, n: int) -> float:
+        """Return the share of the sums that n more signals leave."""
+        return (self.seen / (self.seen + n)) ** FORGETTING
+
+    def add(self, batch: Array, codes: Array) -> None:
+        self.gram *= self.fade(len(batch))
+        self.target *= self.fade(len(batch))
+        self.seen += len(batch)
+        _kernels.dictionary.gather(codes, batch, self.gram, self.target)
+        self.last_used[codes.any(axis=0)] = self.seen
+
+    def forget(self) -> None:
+        """Keep only the atoms."""
+        self.gram[:] = 0
+        self.target[:] = 0
+        self.last_used[:] = 0
+        self.seen = 0
 
     def _replace_dead(self, batch: Array, codes: Array, weight: float) -> int:
         """Point each atom that has dropped out of memory along one of the longest residuals."""

@@ -1,77 +1,113 @@
-"""Going on from a learned dictionary with a new piece of data, which may differ from the earlier.
+"""Learning from a stream whose signals may change in kind.
 
-Within a piece, batches fade as they do in a fit. But the earlier pieces must not fade so fast, nor
-may an atom be called dead because this piece has no use for it. So they keep their own sums, and
-an atom is given up only for one that gains more than it loses.
+While they do not, old batches fade quickly, as in a fit: their codes came from a worse dictionary.
+But what came before a change must not fade so fast, nor may an atom be called dead because the new
+signals have no use for it. So a change closes a *stretch* of the stream, whose sums are set aside.
+From then on, an atom is given up only for one that gains more than it loses.
 """
+
+from typing import Any, Self
 
 import numpy as np
 
 from ... import _kernels
+from ... import _validate as check
 from ..._arrays import Array
 from ...coding import lasso
 from .atoms import longest_residuals
+from .change import ChangeDetector
 from .online import FORGETTING, OnlineDictionary
 
-# Under the forgetting of a fit, n signals weigh about as much as n times this.
-_WEIGHT_OF_A_SIGNAL = 1 / (FORGETTING + 1)
 
+class Stream:
+    """``current`` has the atoms, and the sums of the current stretch.
 
-class NewPiece:
-    """It updates ``state``, batch by batch, on a piece of ``length`` signals."""
+    A pair of sums, of a a^T and of a x^T, stands side by side in one matrix.
+    """
 
-    def __init__(self, state: OnlineDictionary, length: int) -> None:
-        self._state = state
-        self._length = length
-        # The codes of the first pieces came from a worse dictionary, so they do count for less.
-        fade = state.seen / (state.seen + length)
-        self._earlier = (fade * state.gram, fade * state.target)
-        self._own = (np.zeros_like(state.gram), np.zeros_like(state.target))
-        self._seen = 0
-        self._mass = 0.0  # the number of signals in its own sums, with their fading
+    def __init__(self, current: OnlineDictionary) -> None:
+        self.current = current
+        self.detector = ChangeDetector()
+        self._closed: Array | None = None  # the sums of earlier stretches
+        self._closed_length = 0
+        self._mass = current.seen / (FORGETTING + 1)  # the current signals, with their fading
+
+    @property
+    def seen(self) -> int:
+        return self._closed_length + self.current.seen
+
+    def stored(self) -> dict[str, Any]:
+        closed = {"closed": self._closed, "closed_length": self._closed_length}
+        return closed | {"mass": self._mass, "detector": self.detector.stored()}
+
+    @classmethod
+    def restored(cls, current: OnlineDictionary, stored: dict[str, Any] | None) -> Self:
+        stream = cls(current)
+        if stored is not None:
+            d, p = current.atoms.shape
+            if stored["closed"] is not None:
+                stream._closed = check.matrix("closed", stored["closed"], (d, d + p))
+            stream._closed_length = check.count("closed_length", stored["closed_length"], minimum=0)
+            stream._mass = check.nonnegative("mass", stored["mass"])
+            stream.detector = ChangeDetector.restored(stored["detector"])
+        return stream
 
     def update(
-        self, batch: Array, weight: float, n_jobs: int | None, positive: bool
+        self, batch: Array, to_come: int, weight: float, n_jobs: int | None, positive: bool
     ) -> tuple[float, int]:
-        """Learn from a batch. Return its mean loss beforehand, and the number of atoms replaced."""
-        state = self._state
-        codes = lasso(batch, state.atoms, weight, positive=positive, n_jobs=n_jobs)
-        cost = float(codes.cost.mean())
-        replaced = self._exchange_atoms(batch - codes.values @ state.atoms, weight, positive)
-        if replaced:
-            codes = lasso(batch, state.atoms, weight, positive=positive, n_jobs=n_jobs)
+        """Learn from a batch. Return its mean loss beforehand, and the number of atoms replaced.
 
-        fade = (self._seen / (self._seen + len(batch))) ** FORGETTING
-        self._seen += len(batch)
-        self._mass = fade * self._mass + len(batch)
-        for sums in self._own:
-            sums *= fade
-        _kernels.dictionary.gather(codes.values, batch, *self._own)
-        state.seen += len(batch)
-        state.last_used[codes.values.any(axis=0)] = state.seen
-        self._add_up()
-        _kernels.dictionary.refit(state.gram, state.target, state.atoms)
+        ``to_come`` counts the signals of its piece, from this batch on.
+        """
+        current = self.current
+        codes = lasso(batch, current.atoms, weight, positive=positive, n_jobs=n_jobs)
+        cost = float(codes.cost.mean())
+        if self.detector.sees_change(batch, codes.cost):
+            self._close_stretch()
+        if self._closed is None:
+            self._mass = current.fade(len(batch)) * self._mass + len(batch)
+            return cost, current.learn(batch, codes.values, weight)
+
+        residuals = batch - codes.values @ current.atoms
+        replaced = self._exchange_atoms(residuals, current.seen + to_come, weight, positive)
+        if replaced:
+            codes = lasso(batch, current.atoms, weight, positive=positive, n_jobs=n_jobs)
+        self._mass = current.fade(len(batch)) * self._mass + len(batch)
+        current.add(batch, codes.values)
+        gram, target = np.hsplit(self._all_sums(), [len(current.atoms)])
+        _kernels.dictionary.refit(gram.copy(), target.copy(), current.atoms)
         return cost, replaced
 
-    def _add_up(self) -> None:
-        share = _WEIGHT_OF_A_SIGNAL * self._seen / self._mass if self._seen else 0
-        self._state.gram = self._earlier[0] + share * self._own[0]
-        self._state.target = self._earlier[1] + share * self._own[1]
+    def has_codes(self) -> bool:
+        return bool(self._all_sums().any())
 
-    def _exchange_atoms(self, residuals: Array, weight: float, positive: bool) -> int:
-        """Point atoms along residuals, as long as the rest of the piece would gain by that."""
-        atoms = self._state.atoms
+    def _all_sums(self) -> Array:
+        """Each stretch counts by its length. The closed ones fade too, but only slowly."""
+        current = self.current
+        sums = np.hstack([current.gram, current.target]) * current.seen / (self._mass or 1)
+        if self._closed is None:
+            return sums
+        return sums + self._closed * self._closed_length / (self.seen or 1)
+
+    def _close_stretch(self) -> None:
+        self._closed = self._all_sums()
+        self._closed_length = self.seen
+        self.current.forget()
+        self._mass = 0.0
+
+    def _exchange_atoms(self, residuals: Array, length: int, weight: float, positive: bool) -> int:
+        """Point atoms along residuals, as long as a stretch of that length would gain by it."""
+        atoms = self.current.atoms
         candidates = longest_residuals(residuals, len(atoms), weight)
-        if len(atoms) < 2 or len(residuals) < 2 or not len(candidates):
+        if len(atoms) < 2 or not len(candidates):
             return 0
-        signals_to_come = _WEIGHT_OF_A_SIGNAL * (self._length - self._seen)
         is_new = np.zeros(len(atoms), bool)
-        self._add_up()
         while True:
             codes = _shrunk(residuals @ candidates.T, weight, positive)
             # A candidate's best signal is its own, which says nothing about the others.
-            squares = (codes**2).sum(axis=0) - (codes**2).max(axis=0)
-            gains = signals_to_come * squares / (len(residuals) - 1) / 2
+            own = (codes**2).max(axis=0)
+            others = ((codes**2).sum(axis=0) - own) / max(len(residuals) - 1, 1)
+            gains = (own + (length - 1) * others) / 2
             best = gains.argmax()
 
             cosines = atoms @ atoms.T
@@ -79,14 +115,15 @@ class NewPiece:
             cosines = cosines.clip(min=0) if positive else cosines
             heirs = np.abs(cosines).argmax(axis=1)
             shares = cosines[np.arange(len(atoms)), heirs]
-            losses = np.where(is_new, np.inf, self._state.gram.diagonal() * (1 - shares**2) / 2)
+            losses = np.where(is_new, np.inf, self._all_sums().diagonal() * (1 - shares**2) / 2)
             atom = int(losses.argmin())
             if not gains[best] > max(losses[atom], 0):
                 return int(is_new.sum())
 
-            for gram, target in (self._earlier, self._own):
+            _hand_over(self.current.gram, self.current.target, atom, heirs[atom], shares[atom])
+            if self._closed is not None:
+                gram, target = np.hsplit(self._closed, [len(atoms)])
                 _hand_over(gram, target, atom, heirs[atom], shares[atom])
-            self._add_up()
             atoms[atom] = candidates[best]
             is_new[atom] = True
             residuals = residuals - np.outer(codes[:, best], candidates[best])

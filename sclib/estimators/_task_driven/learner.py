@@ -168,7 +168,7 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
         self._longest_label = labels.longest_in_fixed_units()
         self.history_ = run.history
         self.n_iter_ = len(run.history["cost"])
-        if not run.started_with_codes:
+        if not (run.started_with_codes or linear):
             message = (
                 "Nearly every code was zero at the start, so there was little to learn from: "
                 f"lower weight={state.weight:g}, or scale the signals up."
