@@ -84,9 +84,11 @@ class Exchange:
                 length = max_iter - len(self._history["cost"])
             pick_row = next(turns) if number else None
             start = self.w if pick_row is None else self._swapped(pick_row)
-            # A later round is too short for long scouts to find much, so they begin in the first.
-            scouts = self._new_scouts() if (number or excess > 1) and not last else None
-            end = self._descend(start, scouts, _angles(knots, length) / math.sqrt(excess), report)
+            scouts = self._new_scouts() if number and not last else None
+            # A round is too short for long scouts to repair a repeated filter, so none may form.
+            cost = self._repelling_cost() if excess > 1 and not (number or last) else self._cost
+            descent = AdamDescent(cost, start, None if start is self.w else self.w)
+            end = self._descend(descent, scouts, _angles(knots, length) / math.sqrt(excess), report)
             self._history["round"] += [number] * length
 
             if rounds == 1:
@@ -103,10 +105,9 @@ class Exchange:
         return Result(self.w, "out of batches", self._arrays())
 
     def _descend(
-        self, start: list[Array], scouts: AdamDescent | None, angles: Array, report: Report
+        self, descent: AdamDescent, scouts: AdamDescent | None, angles: Array, report: Report
     ) -> list[Array]:
         """One round. Its last step is reported later, when the round has been scored."""
-        descent = AdamDescent(self._cost, start, None if start is self.w else self.w)
         costs = self._history["cost"]
         last = len(costs) + len(angles)
         ahead = angles
@@ -122,6 +123,10 @@ class Exchange:
         if scouts is not None:
             self._keep_scouts(*scouts.factors())
         return descent.factors()
+
+    def _repelling_cost(self) -> TrainingCost:
+        weight = max(self._cost.coherence_weight, _SCOUT_COHERENCE)
+        return replace(self._cost, coherence_weight=weight) if self._scouting else self._cost
 
     def _double_rank_weight(self) -> None:
         self._doublings_left -= 1
