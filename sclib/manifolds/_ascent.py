@@ -19,8 +19,8 @@ _MOMENTUM = 0.7
 _EXPLORE = np.geomspace(0.8, 0.02, 100)
 _POLISH = np.geomspace(0.02, 1e-4, 40)
 # If there is a cheap estimate, it serves for the long steps, and more of those are worth taking.
-_BY_ESTIMATE = np.geomspace(0.5, 0.15, 90)
-_AFTER_ESTIMATE = np.geomspace(0.15, 0.004, 38)
+_BY_ESTIMATE = np.geomspace(0.5, 0.15, 120)
+_AFTER_ESTIMATE = np.geomspace(0.15, 0.004, 48)
 
 
 class Ascent:

@@ -60,7 +60,7 @@ def measured_gaps(learner, law, n, swaps, rng):
 def main():
     rng = np.random.default_rng(0)
     # The membrane has few windows, so they repeat. Here the finite law is itself the target.
-    warnings.filterwarnings("ignore", ".*repeat a training row")
+    warnings.filterwarnings("ignore", ".*repeat a training row|Filters")
     columns = ["Model", "Data", "Cases", "Estimate over truth", "Within 2", "Covered", "High/low"]
     print("|", " | ".join([*columns, "Warned", "Error of the truth"]), "|\n" + "|---" * 9 + "|")
     for model, (learner, swaps, pilots) in LEARNERS.items():

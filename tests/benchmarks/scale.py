@@ -3,6 +3,7 @@
 import signal
 import tempfile
 import time
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -97,5 +98,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "Filters")
     with tempfile.TemporaryDirectory() as temporary:
         main(Path(temporary))
