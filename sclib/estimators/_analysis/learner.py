@@ -46,6 +46,12 @@ class AnalysisOperatorLearner(Learner):
     signal has any part. Both mean a cosine above 0.99. Patches without their mean have the
     constant filter there. The null space is not sought for signals of more than 1,024 entries.
 
+    If there is one, "exchange" learns a single factor in the span of the data, unless
+    ``rank_weight`` or ``init`` is given. It then doubles the rank weight, up to six times, after
+    each round that leaves a cosine above 0.9 between two filters. ``history_["cost"]`` is the cost
+    in the span, at the weight then in force. The filters get a small part in the null space, so
+    that the operator has full rank.
+
     Parameters
     ----------
     shapes : list of (d_i, p_i), optional
@@ -56,15 +62,12 @@ class AnalysisOperatorLearner(Learner):
     rank_weight : float, optional
         The weight of ``rank_penalty``; raise it if filters repeat. None is 150, except for one
         factor with p < 49 columns: there it shrinks with p log p, so that the penalty pulls on a
-        row no harder. If the data have a null space, None also lets "exchange" learn a single
-        factor in their span, unless ``init`` is given. It then doubles the weight, up to six
-        times, after each round that leaves a cosine above 0.9 between two filters. ``history_``
-        has that cost. The filters get a small part in the null space, to keep the rank full.
+        row no harder. None also lets "exchange" avoid a null space, as described above.
     coherence_weight : float
         The weight of ``coherence_penalty``.
     solver : {"auto", "exchange", "averaged_armijo"}
         "averaged_armijo" is the algorithm of Seibert's thesis, repaired as in chapter 15.
-        "exchange" anneals for 1,000 iterations, or more for filters of over 49 entries. Then, in
+        "exchange" anneals for 1,000 iterations, or more if a factor has over 49 columns. Then, in
         rounds of 500, it tries to replace a filter of an unstructured operator (chapter 16).
         "auto" is whichever recovers best, now "exchange", and may differ between releases.
     step_size : float

@@ -171,9 +171,10 @@ class DictionaryLearner(Learner):
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """Go on learning: pass once through X, in order, in mini-batches of ``batch_size``.
 
-        Pieces may differ. If a batch's second moments or its mean loss show a change, what came
-        before no longer fades as in ``fit``, and an atom is given up only for one that is expected
-        to gain more. Seeing a change takes batches of a few dozen signals, and at least eight.
+        Pieces may differ. If a batch's second moments change or its mean loss jumps, what came
+        before no longer fades as in ``fit``. An atom is then replaced only if the new one should
+        lower the loss by more than losing the old one raises it. Batches of fewer than eight
+        signals are not tested, and a reliable test needs a few dozen.
         """
         signals, longest = self._signals(X)
         size = check.count("batch_size", self.batch_size)

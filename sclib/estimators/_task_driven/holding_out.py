@@ -40,7 +40,7 @@ class Remainder:
 def ridge_if_better(
     training: Training, fitted: Predictor, signals: Array, rng: np.random.Generator
 ) -> Predictor | None:
-    """Return ridge regression on the whole sample, unless the trial speaks for sparse codes."""
+    """Return ridge regression, unless the trial speaks for sparse codes."""
     if len(signals) < _FEWEST_SIGNALS:
         return None
     labels = training.labels

@@ -38,19 +38,21 @@ class TaskDrivenRegressor(MultiOutputMixin, RegressorMixin, Learner):
     through the code (chapter 14). The cost is not convex, so the result depends on the start.
 
     Only the number of atoms restrains this fit, so on a few hundred noisy samples it can do far
-    worse than a linear model. By default, a second fit on four fifths of the sample is therefore
-    compared with ridge regression on the last fifth (at most 2,048 signals). Unless its R^2, less
-    one standard error, is within 0.02 of ridge's, the learner *becomes* ridge regression:
-    ``weight_`` is then nearly 0, which makes the codes dense and linear in the signal.
+    worse than a linear model. So by default, a second fit and ridge regression are made on four
+    fifths of the sample, and the rest (at most 2,048 signals) is held out. The first fit is kept
+    only if both fits trail ridge's R^2 there by at most 0.02, after one standard error is counted
+    against them. Otherwise the learner *becomes* ridge regression, on up to max(2,048, 50 p)
+    signals: ``weight_`` is then nearly 0, which makes the codes dense and linear in the signal.
 
     Parameters
     ----------
     n_components : int, optional
         The number of atoms. None takes it from ``init``, or else is the length of a signal.
     weight : float, optional
-        Above 0. None is 0.1 times the power of 4 that is nearest to the signals' length, and makes
-        the comparison with ridge regression, given ten signals and a ``tol`` above 0. But if
-        ``scale``, ``intercept`` or ``init`` is given, None is plainly 0.1.
+        Above 0. None chooses 0.1 times the signals' typical length, rounded to a power of 4. It
+        also turns on the comparison with ridge regression, if there are at least ten signals and
+        ``tol`` is above 0. If ``scale``, ``intercept`` or ``init`` is given, None means 0.1, and
+        there is no comparison.
     ridge : float
         Above 0. A larger one gives steadier and denser codes, and smaller bounds.
     scale, intercept : number or (q,) array, optional
