@@ -1,16 +1,19 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-TOOLS := PYTHONPATH=book/_tools $(BIN)/python
+TOOLS := PYTHONPATH=book/_tools:book/_ext $(BIN)/python
 # git appends the file's name. Without .venv, it shows the JSON as before.
 NOTEBOOK_AS_TEXT := show() { $(BIN)/jupytext --from ipynb --to md:myst --output - <"$$1" \
 	2>/dev/null || cat "$$1"; }; show
 
 # The matrices are small, so a second BLAS thread only competes with the other test worker.
 export OPENBLAS_NUM_THREADS ?= 1
+# This puts the kernel of .venv before any of the user's that is also called python3.
+export JUPYTER_PREFER_ENV_PATH := 1
+COURSE ?= homework
 
-.PHONY: book notebooks chapter handouts lab pdf test quick lint try-install mutants bench \
-	readable-diffs clean
+.PHONY: book notebooks chapter handouts slides homework marks lab pdf test quick lint \
+	try-install mutants bench readable-diffs clean
 
 # --all reads every page again, so that a warning fails each build and not only the first.
 book: notebooks
@@ -25,9 +28,17 @@ chapter: $(VENV)/.installed
 handouts: $(VENV)/.installed
 	$(TOOLS) -m handouts_builder . handouts
 
-# The variable puts the kernel of .venv before any of the user's that is also called python3.
-lab: $(VENV)/.installed
-	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter lab --notebook-dir=. book/index.ipynb $(LABFLAGS)
+slides: notebooks
+	$(TOOLS) -m slides . _build/slides
+
+homework: $(VENV)/.installed
+	$(TOOLS) -m homework write $(COURSE) --seed "$(SEED)"
+
+marks: $(VENV)/.installed
+	$(TOOLS) -m homework mark $(COURSE) "$(WEEK)"
+
+lab: book
+	$(TOOLS) -m copies . lab $(LABFLAGS)
 
 # Needs TeX, so neither `test` nor CI runs it.
 pdf: notebooks

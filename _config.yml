@@ -2,8 +2,12 @@ title: How much data does a sparse representation need?
 author: the sclib developers
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", "_build", "build", "handouts", "sclib", "tests", "**.ipynb_checkpoints"]
+exclude_patterns: [".*", "_build", "build", "handouts", "homework", "lab", "sclib", "tests", "**.ipynb_checkpoints"]
 bibtex_bibfiles: [book/references.bib]
+
+# With the address of your repository on GitHub, the site gains buttons for Colab and Binder.
+repository:
+  url: ""
 
 execute:
   execute_notebooks: cache
@@ -30,7 +34,11 @@ sphinx:
     ledger: book/_ext
     calculator: book/_ext
     chapter_numbers: book/_ext
+    copies.downloads: book/_tools
     diagrams: book/_ext
+    lookup: book/_ext
+    sliders: book/_ext
+    teaching: book/_ext
     api_page: book/_ext
     moved_pages: book/_ext
     printing: book/_ext
@@ -41,7 +49,8 @@ sphinx:
     exercise_style: solution_follow_exercise  # a link in the title would break its fold button
     html_context: {default_mode: auto}  # unset, the theme logs an error
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, questions.css]
+    html_js_files: [[reading.js, {defer: defer}]]
     html_theme_options:
       navbar_persistent: []  # otherwise the menu button is dead on a phone
     mathjax3_config:

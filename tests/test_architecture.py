@@ -100,9 +100,21 @@ def test_submodules_load_on_first_use():
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", *(f"book/reference/{page}.md" for page in ("library", "extending", "sweeps"))],
+    ["README.md", "book/reference/extending.md", "book/reference/sweeps.md"],
 )
 @pytest.mark.slow
 def test_manual_examples(page):
     result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert result.attempted and not result.failed
+
+
+GUIDE = (ROOT / "book/reference/library.md").read_text(encoding="utf-8")
+BLOCKS = re.findall(r"(?s)```python\n(.*?)```", GUIDE)
+
+
+@pytest.mark.parametrize("block", BLOCKS, ids=range(len(BLOCKS)))
+@pytest.mark.slow
+def test_each_block_of_the_guide_runs_as_pasted_after_a_plain_install(block):
+    example = doctest.DocTestParser().get_doctest(block, {}, "library.md", None, 0)
+    result = doctest.DocTestRunner(verbose=False).run(example)
+    assert result.attempted and not result.failed and "skimage" not in block

@@ -7,6 +7,14 @@ To see one outside a notebook, call ``matplotlib.pyplot.show()``.
 from ._filters import filters
 from ._gaps import bounds_and_gap
 from ._recovery import recovery_boxes, recovery_curves
+from ._sliders import with_sliders
 from ._style import use_book_style
 
-__all__ = ["bounds_and_gap", "filters", "recovery_boxes", "recovery_curves", "use_book_style"]
+__all__ = [
+    "bounds_and_gap",
+    "filters",
+    "recovery_boxes",
+    "recovery_curves",
+    "use_book_style",
+    "with_sliders",
+]

@@ -94,6 +94,8 @@ class Task:
     >>> task.mark(lambda x: x)
     Not yet: 1 of 2 cases pass.
       A negative number. Expected 3, but got -3.
+    >>> task.score(lambda x: x)
+    0.5
     >>> task.confirm(abs, mistake=lambda x: x)
     Right: 2 of 2 cases pass.
     The mistake is caught by this case: A negative number.
@@ -127,6 +129,10 @@ class Task:
     def mark(self, answer: Answer) -> None:
         """Print which cases ``answer`` fails. A wrong or crashing answer raises nothing."""
         print(self._verdict(self._faults(answer)))
+
+    def score(self, answer: Answer) -> float:
+        """Return the share of the cases that ``answer`` passes, for partial credit."""
+        return 1 - len(self._faults(answer)) / len(self._cases)
 
     def confirm(self, answer: Answer, *, mistake: Answer | None = None) -> None:
         """Raise ``CheckFailed`` unless ``answer`` passes every case and ``mistake`` fails one."""

@@ -561,6 +561,23 @@ drawn(
 drawn(plots.recovery_curves, outcomes=one_figure, measure=choice("loss gap"))
 drawn(plots.recovery_boxes, outcomes=one_figure)
 
+
+def slid(ax, draw, **rest):
+    axes = Figure(figsize=(1, 1)).subplots() if ax is None else ax
+    return plots.with_sliders(axes, partial(draw, axes) if callable(draw) else draw, **rest)
+
+
+Call(
+    plots.with_sliders,
+    slid,
+    ax=Kind(None, bad=(3,)),
+    draw=thing(lambda ax, height: str(ax.axhline(height).get_ydata()[0])),
+    sliders=thing({"height": [0, 1]}, {}, {"height": [1]}, {"height": [1, np.nan]}),
+    start=Kind([1], ((1.0,), np.array([1])), ([2], [1, 1], "1"), quoted=False),
+    hint=Kind("Move it.", bad=(3,)),
+    legend_columns=count(2),
+)
+
 # Restoring
 for given in DictionaryLearner.from_components(ATOMS), AnalysisOperatorLearner.from_factors(X):
     restorer = thing(given, None, type(given), PCA(6, 5))

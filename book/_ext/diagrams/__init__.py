@@ -3,6 +3,8 @@
 The directives ``chapter-map`` and ``architecture-diagram`` take their caption as content.
 """
 
+import io
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +26,12 @@ class Diagram(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         graph = _GRAPHS[self.name]()
-        path = Path(self.env.doctreedir, f"{self.name}.png")
+        picture = io.BytesIO()
+        drawing.draw(graph).savefig(picture, dpi=180)
+        # Sphinx warns when a changed picture would replace one of the same name.
+        path = Path(self.env.doctreedir, f"{self.name}-{zlib.crc32(picture.getvalue()):x}.png")
         path.parent.mkdir(parents=True, exist_ok=True)
-        drawing.draw(graph).savefig(path, dpi=180)
+        path.write_bytes(picture.getvalue())
         self.env.note_reread()
         # Sphinx reads a leading slash as the source folder.
         source = "/" + path.relative_to(self.env.srcdir).as_posix()

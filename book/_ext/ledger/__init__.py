@@ -34,7 +34,7 @@ class PageDirective(Directive):
         return [Placeholder(page=self.name)]
 
 
-def _executed(env: BuildEnvironment, notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+def executed(env: BuildEnvironment, notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     cache = get_cache(env.mystnb_config.execution_cache_path)  # type: ignore[attr-defined]
     return cache.merge_match_into_notebook(notebook)[1]
 
@@ -56,12 +56,12 @@ def _gather(app: Sphinx, doctree: nodes.document) -> None:
         "tautologies": notebooks.tautologies(notebook),
         "claims": [
             {"id": record["id"], "page": page, **record, "printed": standard.printed(record, boxes)}
-            for record in notebooks.claims(_executed(app.env, notebook))
+            for record in notebooks.claims(executed(app.env, notebook))
         ],
     }
 
 
-def _claims(env: BuildEnvironment) -> list[rules.Record]:
+def all_claims(env: BuildEnvironment) -> list[rules.Record]:
     return [c for page in sorted(env.all_docs) for c in env.metadata[page].get("claims", [])]
 
 
@@ -88,7 +88,7 @@ def _page_problems(env: BuildEnvironment, page: str) -> Iterator[str]:
 
 
 def _book_problems(env: BuildEnvironment) -> Iterator[str]:
-    claims = _claims(env)
+    claims = all_claims(env)
     due = rules.statements_due(env.all_docs)
     yield from rules.problems(claims, _boxes(env), due, rules.library_bounds())
     yield from standard.recall_problems(claims)
@@ -111,7 +111,7 @@ def _read_again(app: Sphinx, *_: Any) -> list[str]:
 
 
 def _fill_pages(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    claims = _claims(app.env)
+    claims = all_claims(app.env)
     boxes = _boxes(app.env)
     homes = {claim["id"]: claim["page"] for claim in claims}
 
@@ -135,16 +135,23 @@ def _fill_pages(app: Sphinx, doctree: nodes.document, page: str) -> None:
         title = nodes.inline(text=name)
         return domain.resolve_xref(app.env, page, app.builder, "ref", name, wanted, title) or title
 
+    def name(claim: rules.Record) -> str:
+        box = app.env.metadata[claim["page"]].get("boxes", {}).get(claim["id"])
+        if not box:
+            return f"The check {claim['id']}"
+        number = link_by_number(claim).astext()
+        return f"{number} ({box.words})" if box.words else number
+
     for placeholder in list(doctree.findall(Placeholder)):
         if placeholder["page"] == "claim-errata":
             placeholder.replace_self(errata.tables(claims, link_by_number))
         else:
-            placeholder.replace_self(pages.ledger(claims, link))
+            placeholder.replace_self(pages.ledger(claims, link, name))
 
 
 def _write_json(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
-        text = json.dumps(_claims(app.env), indent=1, ensure_ascii=False, allow_nan=False)
+        text = json.dumps(all_claims(app.env), indent=1, ensure_ascii=False, allow_nan=False)
         Path(app.outdir, "claims.json").write_text(text + "\n", encoding="utf-8")
 
 

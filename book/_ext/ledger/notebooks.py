@@ -21,6 +21,11 @@ class Box:
     title: str
     body: str
 
+    @property
+    def words(self) -> str:
+        """The title, for a place that cannot show a formula."""
+        return self.title.replace(r"\ell_1", "ℓ₁").replace("$", "")
+
 
 def boxes(notebook: NotebookNode) -> list[Box]:
     texts = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]

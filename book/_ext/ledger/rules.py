@@ -32,10 +32,21 @@ def chapter_of(page: str) -> int | None:
     return int(number[0]) if number else None
 
 
+def candidates_of(claim: Record, claims: list[Record]) -> list[Record]:
+    """For the claim of a model's ``best``, the other claims that derive its candidates."""
+    wanted = {
+        f"{type(model).__name__}.{key}"
+        for model in (shipped_models() if claim["bounds"] else [])
+        if f"{type(model).__name__}.best" in claim["bounds"]
+        for key in model.bounds()["best"].candidates
+    }
+    return [other for other in claims if other is not claim and wanted & set(other["bounds"])]
+
+
 def beneath(claim: Record, claims: list[Record]) -> list[Record]:
     """List the claims that ``claim`` rests on, directly or not, in the order of ``claims``."""
     found: set[str] = set()
-    reached = set(claim["uses"])
+    reached = {*claim["uses"], *(other["id"] for other in candidates_of(claim, claims))}
     while reached - found:
         found |= reached
         reached = {used for other in claims if other["id"] in found for used in other["uses"]}

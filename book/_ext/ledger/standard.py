@@ -47,6 +47,8 @@ def claim_problems(page: str, claims: list[Record], tautologies: list[str]) -> I
                 f"the claim {name} has nothing stronger than sanity checks and matches with the "
                 "library: add a step that could notice a small error, or give why_weak"
             )
+        if claim.get("bounds") and claim["printed"] != "value":
+            yield f"the claim {name} derives a bound of the library, and needs a box that prints it"
         assumed = [statement for statement in claim["covers"] if " assumption " in statement]
         if assumed and verdict in ("false, repaired", "refuted"):
             yield f"the claim {name} calls {assumed[0]} false, which an assumption cannot be"

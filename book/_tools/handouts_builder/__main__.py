@@ -4,9 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
+from plain_book.saving import save_all
+from plain_book.source import SourceError
+
 from .notebooks import make_handouts
-from .saving import save_unless_edited
-from .source import SourceError
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -15,17 +16,9 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("out", type=Path, help="the folder for the handouts")
     options = parser.parse_args(arguments)
     try:
-        handouts = make_handouts(options.root)
-        options.out.mkdir(parents=True, exist_ok=True)
-        current = 0
-        for name, handout in handouts.items():
-            if save_unless_edited(handout, options.out / name):
-                current += 1
-            else:
-                print(f"Kept {options.out / name}: it was edited or run. Move it to get a new one.")
+        save_all(make_handouts(options.root), options.out)
     except (SourceError, OSError) as error:
         sys.exit(f"handouts: {error}")
-    print(f"{current} of {len(handouts)} handouts in {options.out} are up to date.")
 
 
 if __name__ == "__main__":

@@ -5,14 +5,11 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from pybtex.database import parse_file
-
-from .citations import full_citation
-from .glossary import read_terms
-from .guard import guarded
-from .markdown import Translator
-from .numbering import number_blocks
-from .source import Block, read_book
+from plain_book.book import read_book
+from plain_book.cells import code_cell, references
+from plain_book.links import LinksToFiles
+from plain_book.markdown import Translator
+from plain_book.source import Block
 
 HOW_TO_RUN = (
     "*Run the cells to see their results. They need the book's library: in a clone of the book,* "
@@ -22,21 +19,18 @@ HOW_TO_RUN = (
 
 def make_handouts(root: Path) -> dict[str, NotebookNode]:
     """One for each notebook of the book but its front page, by file name."""
-    front_page, *pages = read_book(root)
-    labels = number_blocks([front_page, *pages], root)
-    names = {page.path.name for page in pages}
-    bibliography = parse_file(root / "book/references.bib")
-    terms = read_terms(root / "book/reference/glossary.md")
-    translators = [Translator(page, names, labels, bibliography, terms) for page in pages]
-    return {translator.page.path.name: _handout(translator) for translator in translators}
+    book = read_book(root)
+    pages = book.pages[1:]
+    links = LinksToFiles({page.path.name for page in pages})
+    return {page.path.name: _handout(book.translator(page, links)) for page in pages}
 
 
 def _handout(translator: Translator) -> NotebookNode:
-    blocks = [block for block in translator.page.blocks if not block.in_solution]
+    blocks = [block for block in translator.page.for_readers() if not block.in_solution]
     cells: list[NotebookNode] = []
     for index, block in enumerate(blocks):
         if block.kind == "code":
-            cells.append(_code_cell(block))
+            cells.append(code_cell(block))
             continue
         text = translator.markdown(block)
         if index and _shares_a_cell(blocks[index - 1], block):
@@ -47,22 +41,10 @@ def _handout(translator: Translator) -> NotebookNode:
             cells[-1].source += f"\n\n{HOW_TO_RUN}"
         if block.kind == "exercise" and not _has_starter(blocks[index + 1 :]):
             cells.append(new_code_cell(metadata={"tags": ["answer"]}))
-    if translator.cited:
-        works = [full_citation(translator.bibliography.entries[key]) for key in translator.cited]
-        cells.append(new_markdown_cell("\n\n".join(["## References", *sorted(works)])))
+    cells += references(translator)
     for position, cell in enumerate(cells, start=1):
         cell.id = f"cell-{position}"  # random ids would make every run differ
     return new_notebook(cells=cells, metadata=translator.page.metadata)
-
-
-def _code_cell(block: Block) -> NotebookNode:
-    cell = new_code_cell(guarded(block) if "check" in block.tags else block.body)
-    if tags := [tag for tag in block.tags if tag != "hide-input"]:
-        cell.metadata.tags = tags
-    folded = {"source_hidden": True} if "hide-input" in block.tags else {}
-    if jupyter := block.jupyter | folded:
-        cell.metadata.jupyter = jupyter
-    return cell
 
 
 def _shares_a_cell(previous: Block, block: Block) -> bool:

@@ -11,6 +11,7 @@ import yaml
 from markdown_it.renderer import RendererHTML
 from myst_parser.config.main import MdParserConfig
 from myst_parser.parsers.mdit import create_md_parser
+from run_notebooks import cache
 
 MYST = create_md_parser(
     MdParserConfig(enable_extensions={"colon_fence", "dollarmath"}), RendererHTML
@@ -18,7 +19,7 @@ MYST = create_md_parser(
 
 
 class SourceError(Exception):
-    """Something in the book that cannot become a handout."""
+    """Something in the book that cannot be exported."""
 
 
 @dataclass
@@ -31,8 +32,16 @@ class Block:
     tags: list[str] = field(default_factory=list)
     jupyter: dict[str, Any] = field(default_factory=dict)  # how JupyterLab shows a code cell
     equations: list["Block"] = field(default_factory=list)  # the labelled ones in its body
+    outputs: list[nbformat.NotebookNode] = field(default_factory=list)
+    alt: str = ""  # of a figure
     in_solution: bool = False
     number: str = ""
+    cell_id: str = ""  # of the cell that holds it in a copy
+
+    @property
+    def anchor(self) -> str:
+        """Its id on the site."""
+        return f"equation-{self.label}" if self.kind == "equation" else self.label
 
     def error(self, message: str) -> SourceError:
         return SourceError(f"{self.where}: {message}")
@@ -44,19 +53,30 @@ class Page:
     metadata: nbformat.NotebookNode
     blocks: list[Block]
 
+    def for_readers(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind != "slide"]
+
     def blocks_and_equations(self) -> list[Block]:
         return [part for block in self.blocks for part in [block, *block.equations]]
 
 
-def read_book(root: Path) -> list[Page]:
+def read_pages(root: Path, with_outputs: bool) -> list[Page]:
     """Read the notebooks in the order of the table of contents, the front page first."""
     toc = yaml.safe_load((root / "_toc.yml").read_text(encoding="utf-8"))
     names = [toc["root"], *(entry["file"] for part in toc["parts"] for entry in part["chapters"])]
-    paths = [root / f"{name}.ipynb" for name in names]
-    notebooks = {path: _read_notebook(path) for path in paths if path.exists()}
-    _, *handed_out = notebooks
-    _refuse_runs([path.relative_to(root) for path in handed_out if _was_run(notebooks[path])])
+    paths = [path for name in names if (path := root / f"{name}.ipynb").exists()]
+    if with_outputs:
+        return [_page(path, _executed(root, path)) for path in paths]
+    notebooks = {path: _read_notebook(path) for path in paths}
+    _refuse_runs([path.relative_to(root) for path in paths[1:] if _was_run(notebooks[path])])
     return [_page(path, notebook) for path, notebook in notebooks.items()]
+
+
+def _executed(root: Path, path: Path) -> nbformat.NotebookNode:
+    try:
+        return cache.with_outputs(root, path)
+    except KeyError:
+        raise SourceError(f"{path.name} has not run since it changed: make notebooks") from None
 
 
 def _read_notebook(path: Path) -> nbformat.NotebookNode:
@@ -88,18 +108,22 @@ def _page(path: Path, notebook: nbformat.NotebookNode) -> Page:
         tags = cell.metadata.get("tags", [])
         for tag in tags:
             if tag.startswith(("hide-", "remove-")) and tag != "hide-input":
-                raise SourceError(f"{where}: handouts do not know the tag {tag}")
+                raise SourceError(f"{where}: the export does not know the tag {tag}")
         if cell.cell_type == "markdown":
             blocks += _split(cell.source, where)
         elif cell.cell_type == "code":
             jupyter = cell.metadata.get("jupyter", {})
-            blocks.append(Block("code", where, cell.source, tags=tags, jupyter=jupyter))
+            outputs = cell.outputs
+            blocks.append(
+                Block("code", where, cell.source, tags=tags, jupyter=jupyter, outputs=outputs)
+            )
             if figure := cell.metadata.get("mystnb", {}).get("figure"):
                 caption = figure.get("caption", "")
                 label = figure.get("name", "")
-                blocks.append(Block("figure", where, caption, label=label))
+                alt = cell.metadata.mystnb.get("image", {}).get("alt", "")
+                blocks.append(Block("figure", where, caption, label=label, alt=alt))
         else:
-            raise SourceError(f"{where}: handouts do not know {cell.cell_type} cells")
+            raise SourceError(f"{where}: the export does not know {cell.cell_type} cells")
     _mark_solutions(blocks)
     return Page(path, notebook.metadata, blocks)
 
@@ -151,7 +175,7 @@ def _directive(opening: str, content: str, where: str) -> Block:
         if option[1] in ("label", "name"):
             block.label = option[2].strip()
         elif option[1] != "class":
-            raise block.error(f"handouts do not know the option :{option[1]}:")
+            raise block.error(f"the export does not know the option :{option[1]}:")
         block.body = block.body[option.end() :]
     block.body = block.body.strip("\n")
     block.equations = _equations(block.body, where)
@@ -160,13 +184,14 @@ def _directive(opening: str, content: str, where: str) -> Block:
 
 def _mark_solutions(blocks: list[Block]) -> None:
     opened = None
-    for block in blocks:
+    for position, block in enumerate(blocks):
         if opened and (block.kind in ("solution-start", "exercise") or _is_task(block)):
             raise opened.error(f"the solution to {opened.title} is still open in {block.where}")
         if block.kind == "solution-start":
             opened = block
         for part in [block, *block.equations]:
             part.in_solution = opened is not None
+            part.cell_id = opened.cell_id if opened and opened.cell_id else f"block-{position}"
         if block.kind == "solution-end":
             if not opened:
                 raise block.error("solution-end has no solution-start")

@@ -27,6 +27,9 @@ def number_blocks(pages: list[Page], root: Path) -> Labels:
             elif block.kind == "h2" and chapter:
                 counts["h2"] += 1
                 block.number = f"{chapter}{counts['h2']}."
+            elif block.kind == "question":
+                counts["question"] += 1
+                block.number = str(counts["question"])
             elif block.kind in ("exercise", "figure", "equation") or block.kind.startswith("prf:"):
                 kind = block.kind.removeprefix("prf:")
                 counter = shared.get(kind, kind)

@@ -1,4 +1,4 @@
-"""Write a handout, unless someone has worked in the file that it would replace."""
+"""Write a notebook, unless someone has worked in the file that it would replace."""
 
 import hashlib
 import json
@@ -8,12 +8,23 @@ from typing import Any
 
 import nbformat
 
-STAMP = "sclib_handout"  # the key, in a handout's metadata, of its fingerprint when it was written
+STAMP = "sclib_handout"  # the key, in a notebook's metadata, of its fingerprint when it was written
 
 
-def save_unless_edited(handout: nbformat.NotebookNode, path: Path) -> bool:
-    """Say whether the file now holds this handout."""
-    stamped = json.loads(nbformat.writes(handout))
+def save_all(notebooks: dict[str, nbformat.NotebookNode], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    current = 0
+    for name, notebook in notebooks.items():
+        if _save_unless_edited(notebook, folder / name):
+            current += 1
+        else:
+            print(f"Kept {folder / name}: it was edited or run. Move it to get a new one.")
+    print(f"{current} of {len(notebooks)} notebooks in {folder} are up to date.")
+
+
+def _save_unless_edited(notebook: nbformat.NotebookNode, path: Path) -> bool:
+    """Say whether the file now holds this notebook."""
+    stamped = json.loads(nbformat.writes(notebook))
     stamp = stamped["metadata"][STAMP] = _fingerprint(stamped)
     if path.exists() or path.is_symlink():
         found = _stamp_if_unedited(path)

@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 from pybtex.database import BibliographyData, Entry
 
 from .citations import in_brackets, in_the_sentence, mentions
+from .links import NoLinks
 from .numbering import Labels, name_of
+from .questions import read_question
 from .source import MYST, Block, Page
 
 STATEMENTS = (
@@ -34,15 +36,15 @@ class Translator:
     """For one page. It notes which works the page cites."""
 
     page: Page
-    handed_out: set[str]
+    links: NoLinks
     labels: Labels
     bibliography: BibliographyData
     terms: set[str]
     cited: set[str] = field(default_factory=set)
 
     def markdown(self, block: Block) -> str:
-        title = self._inline(block.title, block)
-        body = self._inline(block.body, block)
+        title = self.inline(block.title, block)
+        body = self.inline(block.body, block)
         if block.kind == "text":
             result = body
         elif re.fullmatch(r"h\d", block.kind):
@@ -51,16 +53,18 @@ class Translator:
             result = f"**{name_of(block)}** {body}"
         elif block.kind in NUMBERED_BOXES:
             result = _quote(f"**{name_of(block)}**" + (f" ({title})" if title else ""), body)
+        elif block.kind == "question":
+            result = _question(body, block)
         elif block.kind == "admonition":
             result = _quote(f"**{title}**", body)
         elif block.kind in ADMONITIONS:
             result = _quote(f"**{block.kind.capitalize()}** {title}", body)
         else:
-            raise block.error(f"handouts do not know the directive {{{block.kind}}}")
+            raise block.error(f"the export does not know the directive {{{block.kind}}}")
         _reject_myst(result, block)
         return result
 
-    def _inline(self, text: str, block: Block) -> str:
+    def inline(self, text: str, block: Block) -> str:
         numbers = {equation.label: equation.number for equation in block.equations}
 
         def replace(match: re.Match[str]) -> str:
@@ -83,7 +87,7 @@ class Translator:
         if role in ("cite:t", "cite:p"):
             return self._citation(role, content, block)
         if role not in ("prf:ref", "ref", "numref", "eq", "term"):
-            raise block.error(f"handouts do not know the role {{{role}}}")
+            raise block.error(f"the export does not know the role {{{role}}}")
         worded = re.fullmatch(r"(.+?)\s*<(.+)>", content, re.DOTALL)
         label = worded[2] if worded else content
         if role == "term":
@@ -99,9 +103,7 @@ class Translator:
         elif worded:
             # With no link to follow, "an exercise" needs its number.
             text = worded[1] if text == target.title else f"{worded[1]} ({text})"
-        if target.in_solution:
-            return f"{text} (in a solution on the book's site)"
-        return text if page is self.page else self._link(text, page.path.name, block)
+        return self.links.to_block(text, self.page, page, target)
 
     def _citation(self, role: str, content: str, block: Block) -> str:
         works = [
@@ -123,13 +125,11 @@ class Translator:
             return f"[{text}]({address})"
         if not text:
             raise block.error(f"the link to {address} needs a text")
-        if parts.path in self.handed_out:
-            return f"[{text}]({parts.path})"  # JupyterLab does not share the site's anchors
         target = self.page.path.parent / parts.path
         if not target.is_file():
             raise block.error(f"the link to {address} leads to no file")
         if target.suffix in (".md", ".ipynb"):
-            return f"{text} (on the book's site)"
+            return self.links.to_page(text, parts.path, parts.fragment)
         return f"{text} (`{target.name}` in the book's repository)"
 
 
@@ -142,9 +142,34 @@ def _quote(heading: str, body: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in [heading, "", *body.split("\n")])
 
 
+def _question(body: str, block: Block) -> str:
+    try:
+        question = read_question(body)
+    except ValueError as error:
+        raise block.error(str(error)) from None
+    parts = [f"**Question {block.number}.** {question.text}"]
+    for answer in question.answers:
+        option = f"({answer.letter}) {answer.text}"
+        parts.append(folded(option, f"**{answer.verdict}** {answer.why}"))
+    return "\n\n".join(parts)
+
+
+def folded(title: str, body: str) -> str:
+    """Markdown is not read in a summary, but formulas are typeset there."""
+    summary = re.sub(r"\$[^$]+\$|[^$]+", _summary_part, title)
+    return f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def _summary_part(match: re.Match[str]) -> str:
+    if match[0].startswith("$"):
+        return match[0].replace("<", r"\lt ").replace(">", r"\gt ")
+    before, words, after = match[0].partition(match[0].strip() or match[0])
+    return before + MYST.renderInline(words) + after
+
+
 def _reject_myst(markdown: str, block: Block) -> None:
     for outer in MYST.parse(markdown):
         for token in [outer, *(outer.children or [])]:
             if token.type.startswith(_ONLY_MYST) or token.info.startswith("{"):
                 found = token.info or token.content
-                raise block.error(f"handouts do not know this {token.type}: {found}")
+                raise block.error(f"the export does not know this {token.type}: {found}")

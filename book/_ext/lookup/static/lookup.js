@@ -1,0 +1,57 @@
+// Extends Sphinx's search, which ignores numbers, knows one spelling, and shows formulas as TeX.
+(() => {
+  const { _parseQuery: parse, _performSearch: perform } = Search;
+  const NUMBERS = /\d+(?:\.\d+)?/g;
+  const withoutAccents = (text) => text.normalize("NFD").replace(/\p{M}/gu, "");
+  const folded = (text) => withoutAccents(text).toLowerCase().replace(/iz(?=[aei])/g, "is");
+
+  // A word that differs from one of the glossary only by an accent, or by s for z, becomes that.
+  function respelled(query) {
+    const known = Object.keys(Search._index.indexentries).flatMap((term) => term.split(/[\s']/));
+    const spelling = (word) =>
+      known.includes(word.toLowerCase()) ? word : known.find((one) => folded(one) === folded(word));
+    return query.replace(/\p{L}+/gu, (word) => spelling(word) ?? word);
+  }
+
+  // All that has the query's number. What also shares its words, or its brackets, comes last,
+  // which is where Sphinx wants the best result.
+  function numbered(query) {
+    const [number] = query.match(NUMBERS) ?? [];
+    const hints = folded(query).match(/\p{L}+|\(/gu) ?? [];
+    const score = (name) => hints.filter((hint) => folded(name).includes(hint)).length;
+    return SCLIB_NUMBERED.filter(([name]) => name.match(NUMBERS)?.includes(number))
+      .filter(([name]) => number.includes(".") || score(name))
+      .reverse()
+      .map(([name, about, page, anchor]) => {
+        const title = about ? `${name}: ${about}` : name;
+        return [page, title, `#${anchor}`, null, score(name), page];
+      })
+      .sort((one, other) => one[4] - other[4]);
+  }
+
+  Search._parseQuery = (query) => parse(respelled(query));
+  Search._performSearch = (query, ...rest) => {
+    const found = numbered(query);
+    const wordsHelp = !found.length || !/\d\.\d/.test(query);
+    return [...(wordsHelp ? perform(query, ...rest) : []), ...found];
+  };
+
+  function excerpt(page, stems, anchor) {
+    const target = anchor && page.getElementById(decodeURIComponent(anchor.slice(1)));
+    if (target?.matches(".math, p")) return target;
+    const scope = target?.matches("dt") ? target.nextElementSibling : target || page.body;
+    const paragraphs = [...scope.querySelectorAll("article p:not(.admonition-title), article td")];
+    const hits = (one) => stems.filter((stem) => one.textContent.toLowerCase().includes(stem)).length;
+    return target ? paragraphs[0] : paragraphs.sort((one, other) => hits(other) - hits(one))[0];
+  }
+
+  Search.makeSearchSummary = (html, stems, anchor) => {
+    const summary = Object.assign(document.createElement("p"), { className: "context" });
+    const found = excerpt(new DOMParser().parseFromString(html, "text/html"), [...stems], anchor);
+    if (!found) return summary;
+    for (const part of found.querySelectorAll(".headerlink, .eqno")) part.remove();
+    summary.textContent = found.textContent;
+    MathJax.typeset([summary]); // before Sphinx highlights words, which would cut a formula in two
+    return summary;
+  };
+})();

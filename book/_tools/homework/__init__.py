@@ -1,0 +1,1 @@
+"""Weekly assignments for nbgrader, with numbers that are drawn from a seed."""

@@ -1,0 +1,80 @@
+// Fits the slides to the screen once their formulas are typeset, and then starts reveal.js.
+(() => {
+  const SMALLEST_TYPE = 20;
+  const overflows = (box) =>
+    box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+
+  // A step of a proof is a sentence with the displays that it introduces.
+  function stepsOf(content) {
+    const steps = [];
+    for (const element of [...content.children]) {
+      if (!steps.length || !element.matches(".math")) steps.push(document.createElement("div"));
+      steps.at(-1).append(element);
+    }
+    return steps.filter((step) => step.textContent.trim() || step.querySelector("svg"));
+  }
+
+  // A slide that is too full hands its last named step, such as "Step 2", on to the next.
+  function divideProof(first) {
+    const waiting = stepsOf(first.querySelector(".content"));
+    const blank = first.cloneNode(true);
+    blank.querySelector("h2").append(", continued");
+    const startsStep = (step) => step.firstChild.innerHTML.trim().match(/^<(em|strong)>/);
+    for (let slide = first; waiting.length; ) {
+      const content = slide.querySelector(".content");
+      while (waiting.length && !overflows(content)) content.append(waiting.shift());
+      const steps = [...content.children];
+      if (overflows(content) && steps.length > 1) {
+        const named = steps.findLastIndex(startsStep);
+        const leaving = steps.splice(named > 0 ? named : -1);
+        for (const step of leaving) step.remove();
+        waiting.unshift(...leaving);
+      }
+      for (const step of steps.slice(1)) step.className = "fragment";
+      if (waiting.length) slide = slide.parentElement.appendChild(blank.cloneNode(true));
+    }
+  }
+
+  // A question must fit with any one of its answers open.
+  function shrinkToFit(content) {
+    let size = parseFloat(getComputedStyle(content).fontSize);
+    for (const answer of [...content.querySelectorAll("details"), {}]) {
+      answer.open = true;
+      while (overflows(content) && size > SMALLEST_TYPE) content.style.fontSize = `${--size}px`;
+      answer.open = false;
+    }
+  }
+
+  async function start() {
+    await MathJax.startup.defaultPageReady();
+    // The caption goes beside a picture, unless that is very wide.
+    for (const image of document.querySelectorAll("figure > img:not(.sclib-still)")) {
+      await image.decode();
+      image.parentElement.classList.toggle("wide", image.naturalWidth > 2 * image.naturalHeight);
+    }
+    document.querySelectorAll("section.proof").forEach(divideProof);
+    document.querySelectorAll(".content, figcaption").forEach(shrinkToFit);
+    document.querySelector(".reveal").classList.remove("measuring");
+    await Reveal.initialize({
+      width: 1280,
+      height: 720,
+      margin: 0.02,
+      center: false,
+      display: "flex",
+      hash: true,
+      slideNumber: "h.v",
+      transition: "none",
+      pdfSeparateFragments: false,
+      scrollActivationWidth: null,
+      plugins: [RevealNotes],
+    });
+  }
+
+  // Each formula carries its own glyphs, so that it shows in the speaker's window too.
+  window.MathJax = {
+    tex: { packages: { "[-]": ["noundefined"] } },
+    svg: { fontCache: "local" },
+    options: { enableMenu: false, enableAssistiveMml: false },
+    startup: { pageReady: start },
+  };
+})();
