@@ -83,12 +83,13 @@ def _problem_cells(problem: Problem, translator: Translator) -> list[NotebookNod
 
     cells = [_text(f"## A calculation\n\n{markdown(problem.text)}")]
     for letter, part in zip("abc", problem.parts, strict=True):
+        name = f"answer_{letter}"
         value = float(part.value)
-        test = _PART_TEST.format(name=part.name, value=value, tolerance=TOLERANCE)
+        test = _PART_TEST.format(name=name, value=value, tolerance=TOLERANCE)
         cells += [
             _text(f"**({letter})** {markdown(part.text)} *({POINTS_FOR_A_PART} points)*"),
-            _answer(f"# Set {part.name}.\n{_secret(f'{part.name} = {value!r}')}"),
-            _graded(test, part.name, POINTS_FOR_A_PART),
+            _answer(f"# Give {name} a value.\n" + _secret(f"{name} = {value!r}")),
+            _graded(test, name, POINTS_FOR_A_PART),
         ]
     return cells
 

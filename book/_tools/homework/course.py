@@ -1,12 +1,14 @@
 """The folder of a course, in which nbgrader does the work."""
 
+import csv
+import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
-from nbgrader.api import Gradebook
 from plain_book.book import Book
 
 from .assignments import assignment
@@ -62,14 +64,14 @@ def mark(folder: Path, week: str) -> None:
 
     failed = _nbgrader(folder, "autograde", week, "--force")
     _nbgrader(folder, "export", "--to=marks.csv")
-    with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as marks:
-        for submission in handed_in:
-            student = submission.parent.name
-            if (folder / "autograded" / student / week).exists():
-                found = marks.find_submission(week, student)
-                print(f"{student}: {found.score:.3g} of {found.max_score:g}")
-            else:
-                print(f"{student}: not marked")
+    with (folder / "marks.csv").open(encoding="utf-8") as file:
+        rows = {row["student_id"]: row for row in csv.DictReader(file) if row["assignment"] == week}
+    for student in (submission.parent.name for submission in handed_in):
+        if (folder / "autograded" / student / week).exists():
+            score, most = (float(rows[student][key]) for key in ("score", "max_score"))
+            print(f"{student}: {score:.3g} of {most:g}")
+        else:
+            print(f"{student}: not marked")
     print(f"The marks of all weeks are in {folder / 'marks.csv'}.")
     if failed:
         raise CourseError("some submissions could not be marked; nbgrader's reasons are above")
@@ -77,4 +79,6 @@ def mark(folder: Path, week: str) -> None:
 
 def _nbgrader(folder: Path, *arguments: str) -> int:
     command = [sys.executable, "-m", "nbgrader", *arguments, "--log-level=ERROR"]
-    return subprocess.run(command, cwd=folder).returncode
+    # nbgrader runs alembic and the kernel by their names.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    return subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}).returncode

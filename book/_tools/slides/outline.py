@@ -1,7 +1,9 @@
 """Choose what a lecture shows of a chapter, in the chapter's order."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field, replace
+from math import ceil
 
 from bs4 import Tag
 from plain_book.markdown import Translator
@@ -12,6 +14,7 @@ from sliders import table_of
 from . import rendering
 
 _SUMMARY = "What to remember"
+_MOST_ROWS = 7
 
 
 @dataclass
@@ -113,11 +116,19 @@ class _Lecture:
                 self.slides[-1].proof.append(element)
                 in_proof = "∎" not in element.text
             elif element.name == "table":
-                self._new("table", self._heading).content = [element]
+                self._add_table(element)
             elif self._heading == _SUMMARY and element.name in ("ul", "ol"):
                 self._new("points", _SUMMARY).content = [element]
             elif self.slides:
                 self.slides[-1].notes.append(element)
+
+    def _add_table(self, table: Tag) -> None:
+        rows = [row.extract() for row in table.select("tbody tr")]
+        per_slide = ceil(len(rows) / ceil(len(rows) / _MOST_ROWS))
+        for first in range(0, len(rows), per_slide):
+            part = copy(table)
+            part.select("tbody")[0].extend(rows[first : first + per_slide])
+            self._new("table", self._heading + (", continued" if first else "")).content = [part]
 
     def _begin_proof(self, element: Tag, opening: str) -> None:
         slide = self.slides[-1]

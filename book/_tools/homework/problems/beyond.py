@@ -24,18 +24,15 @@ def chains(dice: Dice) -> Problem:
         r"@n signals in the unit ball, and $\delta=@delta$.",
         [
             Part(
-                "contraction",
                 "What bound on the uniform gap does contraction give?",
                 d * (2 * sqrt(nu / n) + log(1 + nu) * sqrt(u / (2 * n))),
             ),
             Part(
-                "first_price",
                 r"What is the price $t_0$ in {prf:ref}`analysis-chain`, for $\varepsilon=@eps$ "
                 "and $r=@r$?",
                 first_price,
             ),
             Part(
-                "chain",
                 "What bound does that chain give?",
                 d * (log(1 + nu) * sqrt(first_price / (2 * n)) + links),
             ),
@@ -58,20 +55,17 @@ def variances(dice: Dice) -> Problem:
         r"A sample has the size @n, and $\delta=@delta$. Signals lie in the unit ball.",
         [
             Part(
-                "bernstein",
                 "A loss is 1 with the chance @q, and 0 otherwise. Apply {prf:ref}`bernstein` to "
                 "the loss itself, with the least $c$ and $v$. By how much can its average exceed "
                 r"its mean, except with the chance $\delta$?",
                 sqrt(2 * chance * t / n) + t / (3 * n),
             ),
             Part(
-                "covariance_limit",
                 r"The sample has $\|\hat\Sigma\|_{\mathrm{op}}=@s$. What is the $\bar s$ of "
                 "{prf:ref}`sample-covariance`?",
                 (sqrt(norm + margin) + sqrt(margin)) ** 2,
             ),
             Part(
-                "pca_bound",
                 r"What is the bound of {prf:ref}`pca-joint-moment`, for $d=@d$ and $p=@p$?",
                 sqrt(constants / n) + sqrt(t / (8 * n)),
             ),
@@ -95,19 +89,16 @@ def divergences(dice: Dice) -> Problem:
         "We price three posteriors.",
         [
             Part(
-                "finite",
                 "A prior is uniform on @N points. A posterior puts half of its weight on one of "
                 "them, and spreads the rest evenly over @m others. What is its divergence?",
                 (log(points / 2) + log(points / (2 * kept))) / 2,
             ),
             Part(
-                "of_noise",
                 r"What is the price of the noise $\sigma=@sigma$, for @d unit rows of @p entries "
                 "and the prior of {prf:ref}`noise-divergence`?",
                 p * d / 2 * log(1 + 1 / (p * noise**2)),
             ),
             Part(
-                "average_gap",
                 r"Losses lie in $[0,@b]$. Fix the limit $K=@K$, $n=@n$ and $\delta=@delta$. What "
                 r"does {prf:ref}`pac-bayes` give, with $\sqrt{T/2}$ for $\kappa(T)$?",
                 b * sqrt((limit + log(2 / delta)) / (2 * n)),
@@ -131,20 +122,17 @@ def necessary(dice: Dice) -> Problem:
         "We ask what a learner loses, and what it must lose.",
         [
             Part(
-                "excess_risk",
                 r"In the plane, $\Sigma$ has the eigenvalues @large and @small. What is the "
                 "excess risk of a principal component that is off by @angle degrees?",
                 (large - small) * sin(radians(angle)) ** 2 / 2,
             ),
             Part(
-                "tosses",
                 r"Two coins have the chances $(1\pm@gamma)/2$. You must name the one that was "
                 "tossed, and be wrong with a chance of at most @error for each. How many tosses "
                 "does {prf:ref}`le-cam` prove to be necessary?",
                 ceil(round(((1 - 2 * error) / tilt) ** 2, 6)),
             ),
             Part(
-                "minimax",
                 r"What is the lower bound of {prf:ref}`pca-lower-bound` for @d components in "
                 r"$\mathbb R^{@p}$, and $n=@n$?",
                 (p - d) / (4 * p) * sqrt(p / (8 * n)),
@@ -167,20 +155,17 @@ def own_model(dice: Dice) -> Problem:
         r"We fit @d centres in $\mathbb R^{@p}$, and take $\delta=@delta$.",
         [
             Part(
-                "medians_hc",
                 r"Signals and centres lie in the unit ball, and the loss is $\min_j\|x-w_j\|$. "
                 "With its least range and slope, what does HC give in "
                 "{prf:ref}`recipe-recalled`, for $C=3$ and $n=@n$?",
                 2 * sqrt((p * d * log(3 * sqrt(n)) + u) / (2 * n)) + 2 / sqrt(n),
             ),
             Part(
-                "means_range",
                 "Now let both lie in the ball of radius @R. What is the range of the loss of "
                 "$k$-means?",
                 2 * radius**2,
             ),
             Part(
-                "means_size",
                 "By a change of units, how many signals does {prf:ref}`kmeans-sample-size` ask "
                 "for in that ball, for a gap of @eta?",
                 ceil((radius**2 * constant / eta) ** 2),
@@ -206,20 +191,17 @@ def planning(dice: Dice) -> Problem:
         "We plan a sample, and then certify a risk.",
         [
             Part(
-                "planned_size",
                 "A pilot of @pilot signals is cut into two halves. The fit to each half has a "
                 "higher loss on the other half: by @first for one fit, and by @second for the "
                 "other. What size does the plan give for a gap of @eta?",
                 pilot / 2 * sum(gaps) / 2 / eta,
             ),
             Part(
-                "wealth",
                 "A gambler stakes 4 in each round, against the candidate @c. The losses are @z1, "
                 "@z2 and @z3. What is her wealth at the end?",
                 prod(1 + 4 * (loss - candidate) for loss in losses),
             ),
             Part(
-                "standard_error",
                 "Risks vary between photographs with the standard deviation @tau, and losses "
                 "within one with @omega. We draw @r patches from each of @N photographs. What is "
                 "the standard deviation of the mean loss?",
@@ -244,20 +226,17 @@ def decibels(dice: Dice) -> Problem:
         r"Grey levels run from 0 to 255, and the noise has $\sigma=@sigma$.",
         [
             Part(
-                "oracle_psnr",
                 "A patch has 49 pixels. In an orthonormal basis, @large of its coefficients are "
                 "100, @small are @size, and the rest are 0. What PSNR does the oracle reach that "
                 "keeps or drops each coefficient?",
                 10 * log10(255**2 * 49 / (large * sigma**2 + small * size**2)),
             ),
             Part(
-                "weight",
                 r"Which weight does {prf:ref}`loss-bounds-error` use for @d atoms and "
                 r"$\delta=@delta$?",
                 sigma * sqrt(2 * log(2 * d / delta)),
             ),
             Part(
-                "noise_left",
                 r"A blur multiplies one wave by @h. We make the fit {eq}`eq-blur-fit` with "
                 r"$\mu=@mu$ and a fixed $z$. What standard deviation does the noise give to that "
                 "wave's coefficient in the result?",

@@ -23,19 +23,16 @@ def components(dice: Dice) -> Problem:
         r"The model is PCA, for signals in the unit ball. The bounds have $\delta=@delta$.",
         [
             Part(
-                "exact_gap",
                 r"The law is uniform on the four coordinate vectors of $\mathbb R^4$. A sample "
                 r"holds them @k1, @k2, @k3 and @k4 times. What is $\Phi$ for one component?",
                 max(errors[1:].sum(), -errors[:-1].sum()) / 2,
             ),
             Part(
-                "hc_bound",
                 r"Now take @d components in $\mathbb R^{@p}$. What does {prf:ref}`pca-hc` give "
                 "at $n=@n$?",
                 sqrt((h * log(3 * pi * e**pi * sqrt(n)) + u) / (8 * n)) + 1 / sqrt(n),
             ),
             Part(
-                "mr_size",
                 "For those components, how many signals does MR ask for, for a gap of @eta?",
                 ceil((d * sqrt(2 * pi) + sqrt(u / 8)) ** 2 / eta**2),
             ),
@@ -58,14 +55,12 @@ def filters(dice: Dice) -> Problem:
         r"An operator has @d filters in $\mathbb R^{@p}$, and $\nu=@nu$. The signals lie in the "
         "ball of radius @R.",
         [
-            Part("loss_range", "What is the range $b$ of the loss?", d * height),
+            Part("What is the range $b$ of the loss?", d * height),
             Part(
-                "frobenius_slope",
                 "What is the constant of {prf:ref}`analysis-lipschitz` in the Frobenius norm?",
                 slope * sqrt(d),
             ),
             Part(
-                "by_one_filter",
                 r"Apply {prf:ref}`analysis-hc` to one filter, with $n=@n$ and $\delta=@delta$. "
                 "What bound for the whole operator follows from {prf:ref}`filter-sum`?",
                 d * (one_filter + 2 * slope / sqrt(n)),
@@ -91,19 +86,16 @@ def factors(dice: Dice) -> Problem:
         r"signals lie in the unit ball, and $\nu=@nu$.",
         [
             Part(
-                "predicted_ratio",
                 "By the rule of thumb {eq}`eq-rule-of-thumb`, by what factor does separability "
                 "divide the largest gap over all operators?",
                 sqrt((p1 * p2 - 1) / (p1 + p2 - 2)),
             ),
             Part(
-                "distance",
                 "The first factor moves by @a in the Frobenius norm, and the second by @b. Their "
                 "rows keep the length one. How far does the operator move in that norm?",
                 sqrt(d2 * first**2 + d1 * second**2 - (first * second) ** 2 / 2),
             ),
             Part(
-                "hc_bound",
                 r"What does {prf:ref}`separable-hc` give for $n=@n$ and $\delta=@delta$?",
                 d1 * d2 * (on_net + 2 * sqrt(2 * nu / n)),
             ),
@@ -131,19 +123,16 @@ def codes(dice: Dice) -> Problem:
         "signals lie in the unit ball.",
         [
             Part(
-                "coefficient",
                 "A dictionary has two atoms, with the inner product @c. A signal has "
                 r"$Dx=(@z1,\ @z2)$. What is the first entry of its code?",
                 code[0],
             ),
             Part(
-                "loss_range",
                 "A label has @m entries, and a length of at most @Y. What is the range of the "
                 "loss, by {prf:ref}`supervised-lipschitz`?",
                 (label + sqrt(outputs) * longest) ** 2,
             ),
             Part(
-                "largest_move",
                 "A dictionary moves by 0.01 in the operator norm. How far can a code move, by "
                 r"the constant $S_{\mathrm{op}}$ of {prf:ref}`elastic-net-stability`?",
                 0.01 * (1 / mu + longest / (2 * sqrt(mu))),
@@ -165,19 +154,16 @@ def steps(dice: Dice) -> Problem:
         r"A filter is $w=(1,0)$, and the ordinary gradient of the cost there is $(@g1,\ @g2)$.",
         [
             Part(
-                "on_geodesic",
                 "We step downhill along the geodesic, with the step size @a. What is the second "
                 "entry of the new filter?",
                 -sin(size * across),
             ),
             Part(
-                "by_retraction",
                 "What is it if we take the straight step against the Riemannian gradient, and "
                 "scale the result to length one?",
                 -size * across / sqrt(1 + (size * across) ** 2),
             ),
             Part(
-                "step_found",
                 r"In another problem, the cost after a step of the size $a$ is $(1-@k\,a)^2$. "
                 r"Which step does the ordinary rule return, for $a_0=1$, $\beta=@beta$ and "
                 "$c=0.123$?",
@@ -198,19 +184,16 @@ def recovery(dice: Dice) -> Problem:
         "All rows have length one. Angles are in degrees, counted from the first axis.",
         [
             Part(
-                "distance",
                 "In the plane, the truth has the two axes as its rows. A learner returns rows at "
                 "the angles @first and @second. What is the distance $H$?",
                 2 - abs(sin(radians(first))) - abs(cos(radians(second))),
             ),
             Part(
-                "blurred",
                 "A truth has @d rows. In the best pairing, each learned row is off by @angle "
                 "degrees. What is $H$?",
                 d * (1 - cos(radians(angle))),
             ),
             Part(
-                "leverage",
                 "A matrix has three rows: the first axis twice, and a row at the angle @tilt. "
                 "We add a fourth row, the second axis. By what factor does "
                 r"$\det(W^\top W)$ grow?",

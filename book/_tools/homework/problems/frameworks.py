@@ -23,18 +23,15 @@ def covering(dice: Dice) -> Problem:
         _LASSO + " Use the constants of chapter 7.",
         [
             Part(
-                "on_the_net",
                 r"Take a net of $(3/\varepsilon)^{pd}$ points, with $\varepsilon=@eps$. What does "
                 "{prf:ref}`finite-class` give for the largest gap on it, at $n=@n$?",
                 sqrt((p * d * log(3 / radius) + u) / (8 * n)),
             ),
             Part(
-                "to_the_net",
                 "How much must be added to cover the dictionaries between its points?",
                 radius / weight,
             ),
             Part(
-                "size",
                 "How many signals does {prf:ref}`hc-sample-size` ask for, for a gap of @eta?",
                 ceil((p * d * log(30 / (weight * eta)) + u) / (8 * (0.9 * eta) ** 2)),
             ),
@@ -54,18 +51,15 @@ def symmetrising(dice: Dice) -> Problem:
         _LASSO + " Use the constants of chapter 7.",
         [
             Part(
-                "from_the_sample",
                 r"A sample of @n has $\hat{\mathcal R}=@R$. What is the better bound of "
                 "{prf:ref}`mr-empirical`?",
                 2 * complexity + 1.5 * sqrt(u / (2 * n)),
             ),
             Part(
-                "gaussian_bound",
                 r"What bound on $\hat{\mathcal G}$ does {prf:ref}`oblique-width` give then?",
                 slope * d * sqrt(p / n),
             ),
             Part(
-                "size",
                 "How many signals does MR ask for before any data are seen, for a gap of @eta?",
                 ceil((slope * d * sqrt(2 * pi * p) + sqrt(u / 8)) ** 2 / eta**2),
             ),
@@ -86,18 +80,15 @@ def slopes(dice: Dice) -> Problem:
         "constants in the row norm.",
         [
             Part(
-                "elastic_net",
                 "What does {prf:ref}`dictionary-lipschitz` give for the elastic net, with "
                 r"$\lambda=@lam$ and $\rho=@rho$?",
                 radius * longest_code,
             ),
             Part(
-                "sharp",
                 r"What is the sharp constant for the $\ell_1$ penalty with that $\lambda$?",
                 4 * radius**3 / (27 * weight),
             ),
             Part(
-                "two_sparse",
                 "What does {prf:ref}`dictionary-lipschitz` give for 2-sparse codes, on the "
                 "dictionaries with a coherence of at most @mu?",
                 2 * radius**2 / sqrt((1 - coherence) / 2),
@@ -120,18 +111,15 @@ def beyond_the_ball(dice: Dice) -> Problem:
         _DICTIONARY + r"The lasso has the weight $\lambda=@lam$, and we want a gap of @eta.",
         [
             Part(
-                "in_ball",
                 "How many signals does {prf:ref}`any-penalty` ask for, if none is longer than @R?",
                 ceil(radius**4 * in_ball / (8 * (0.9 * eta) ** 2)),
             ),
             Part(
-                "mean_slope",
                 "Now let the law be sub-Gaussian with the scale @A. What is the $M$ of "
                 "{prf:ref}`subgaussian-bound`?",
                 mean_slope,
             ),
             Part(
-                "outside_ball",
                 "How many signals does {prf:ref}`subgaussian-size` ask for?",
                 ceil((7 * scale / 4) ** 2 * outside / (0.9 * eta) ** 2),
             ),

@@ -8,7 +8,6 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Part:
-    name: str  # of the variable that the student sets
     text: str
     value: float
 

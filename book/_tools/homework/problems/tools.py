@@ -22,18 +22,15 @@ def risk_and_gap(dice: Dice) -> Problem:
         r"Signals lie in the unit ball of $\mathbb R^3$. The lasso has the weight $\lambda=@lam$.",
         [
             Part(
-                "loss",
                 r"The three axes are the atoms. What is the loss of $x=(@x1,\ @x2,\ @x3)$?",
                 (2 * weight**2 + small**2) / 2 + weight * shrunk,
             ),
             Part(
-                "spread",
                 "A dictionary is fixed in advance, and tried on @n signals. What limit does "
                 "{prf:ref}`fixed-gap` put on the standard deviation of its gap?",
                 0.5 / (2 * sqrt(n)),
             ),
             Part(
-                "least_risk",
                 r"On some sample, the least training loss in the class is @least, and $\Phi=@gap$. "
                 "How low can the least risk in the class be?",
                 least - gap,
@@ -55,19 +52,16 @@ def counting_patterns(dice: Dice) -> Problem:
         r"Losses take the values 0 and 1. The chance of failure is $\delta=@delta$.",
         [
             Part(
-                "finite_size",
                 "A class has @N losses. By {prf:ref}`finite-class-tail`, what is the least $n$ "
                 r"that guarantees $\Phi<@eta$?",
                 ceil(log(2 * count / delta) / (2 * eta**2)),
             ),
             Part(
-                "patterns",
                 "Another class has the VC dimension @k. By the sharper bound of "
                 "{prf:ref}`sauer`, how many patterns can it leave on @few points?",
                 sum(comb(few, i) for i in range(k + 1)),
             ),
             Part(
-                "vc_bound",
                 "For that class and $n=@n$, evaluate the first bound of {prf:ref}`vc-bound`, "
                 "with Sauer's sum for the growth function.",
                 sqrt(8 * log(4 * patterns / delta) / n),
@@ -89,18 +83,15 @@ def two_optimisers(dice: Dice) -> Problem:
         "@R from its minimiser. No example has a gradient longer than @K.",
         [
             Part(
-                "step_size",
                 "Which constant step size makes {eq}`eq-sgd-rate` least, for @t steps of SGD?",
                 distance / (longest * sqrt(steps)),
             ),
             Part(
-                "sgd_work",
                 "With the best step size for its length, how many gradients of one example does "
                 "SGD need to guarantee a mean error of @rho?",
                 ceil((distance * longest / tolerance) ** 2),
             ),
             Part(
-                "descent_work",
                 "How many such gradients does gradient descent need for that error, by "
                 "{prf:ref}`descent-rate` with the longest step that it allows?",
                 n * ceil(round(smoothness * distance**2 / (2 * tolerance), 6)),
@@ -122,17 +113,14 @@ def held_out_sizes(dice: Dice) -> Problem:
         r"A loss lies in $[0,@b]$. We want risks to within @eta, with $\delta=@delta$.",
         [
             Part(
-                "for_one",
                 "How many test signals does Hoeffding's inequality ask for, for one fixed model?",
                 ceil(b**2 * log(2 / delta) / (2 * eta**2)),
             ),
             Part(
-                "for_all",
                 "How many does it ask for, for @N fixed models at once?",
                 ceil(b**2 * log(2 * count / delta) / (2 * eta**2)),
             ),
             Part(
-                "tail",
                 "A function has independent arguments. Each of @many of them can move it by 0.01, "
                 "and each of the other @few by 0.05. What is McDiarmid's bound on the chance "
                 "that it exceeds its mean by @t or more?",
@@ -152,17 +140,14 @@ def counting_nets(dice: Dice) -> Problem:
         r"We cover the circle, and then the dictionaries of @d atoms in $\mathbb R^{@p}$.",
         [
             Part(
-                "on_circle",
                 "What is the covering number of the unit circle at the radius @fine?",
                 ceil(pi / (2 * np.arcsin(fine / 2))),
             ),
             Part(
-                "in_row_norm",
                 r"What is the sharper bound of {prf:ref}`oblique-net` on $\log N(@eps)$?",
                 p * d * log(1 + 2 / radius),
             ),
             Part(
-                "in_frobenius_norm",
                 r"What bound on $\log N(@eps)$ follows from that sharper formula, if distances "
                 "are measured in the Frobenius norm?",
                 p * d * log(1 + 2 * sqrt(d) / radius),
@@ -183,18 +168,15 @@ def complexities(dice: Dice) -> Problem:
         "$(0,@b,@c)$.",
         [
             Part(
-                "complexity",
                 r"What is its empirical Rademacher complexity $\hat{\mathcal R}$?",
                 (signs @ vectors.T).max(axis=1).mean() / 3,
             ),
             Part(
-                "massart",
                 r"What is the best bound on $\hat{\mathcal R}$ that {prf:ref}`massart` gives for "
                 "these vectors, as they stand?",
                 np.linalg.norm(vectors, axis=1).max() * sqrt(2 * log(3)) / 3,
             ),
             Part(
-                "width",
                 "What is the Gaussian width of a rectangle with the sides @wide and @high?",
                 (wide + high) / sqrt(2 * pi),
             ),

@@ -62,7 +62,7 @@
       center: false,
       display: "flex",
       hash: true,
-      slideNumber: "h.v",
+      slideNumber: "c/t",
       transition: "none",
       pdfSeparateFragments: false,
       scrollActivationWidth: null,
@@ -74,7 +74,7 @@
   window.MathJax = {
     tex: { packages: { "[-]": ["noundefined"] } },
     svg: { fontCache: "local" },
-    options: { enableMenu: false, enableAssistiveMml: false },
+    options: { enableMenu: false, menuOptions: { settings: { assistiveMml: false } } },
     startup: { pageReady: start },
   };
 })();
