@@ -40,7 +40,7 @@ marks: $(VENV)/.installed
 lab: book
 	$(TOOLS) -m copies . lab $(LABFLAGS)
 
-# Needs TeX, so neither `test` nor CI runs it.
+# Needs TeX, so only the weekly workflow runs it.
 pdf: notebooks
 	$(BIN)/python book/_tools/build_pdf.py
 
@@ -58,7 +58,7 @@ lint: $(VENV)/.installed
 try-install:
 	.ci/try-install
 
-# Takes minutes, so neither `test` nor CI runs it.
+# Takes minutes, so only the weekly workflow runs it.
 mutants: $(VENV)/.installed
 	PYTHONPATH=tests:book/_ext:book/_tools $(BIN)/python -m mutants $(MUTANTFLAGS)
 

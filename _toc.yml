@@ -6,6 +6,7 @@ parts:
       - file: book/refresher
       - file: book/notation
       - file: book/reference/syllabus
+      - file: book/reference/teaching
   - caption: Foundations
     numbered: 2
     chapters:

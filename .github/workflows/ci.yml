@@ -32,6 +32,10 @@ jobs:
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
+      - uses: actions/upload-artifact@v5
+        with:
+          name: notebooks
+          path: _build/html/_sources
 
   # A repository opts in with the variable PUBLISH_SITE. Forks do not inherit variables.
   publish:
@@ -48,3 +52,25 @@ jobs:
     steps:
       - id: pages
         uses: actions/deploy-pages@v5
+
+  # Colab and Binder open the readers' copies of the notebooks, from a branch of their own.
+  notebooks:
+    needs: publish
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: notebooks
+      - name: Replace the branch, if _config.yml has the repository's address
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          grep -q sclib requirements.txt || exit 0
+          gh auth setup-git
+          git init --initial-branch=notebooks
+          git add book/*.ipynb requirements.txt runtime.txt
+          git -c user.name="The sclib developers" -c user.email= commit -m "Notebooks of $GITHUB_SHA"
+          git push --force "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" notebooks

@@ -18,7 +18,9 @@
 
   // A phone shows no scroll bar, so a formula or a table that is cut off would look complete.
   function markWhatScrolls() {
-    const boxes = article.querySelectorAll(".math, .pst-scrollable-table-container, pre, .scrolls");
+    const boxes = article.querySelectorAll(
+      ".math, mjx-container[display], .pst-scrollable-table-container, pre, .scrolls",
+    );
     const signs = new Map();
     const watcher = new ResizeObserver((changes) => {
       // Outside the observer's own turn, since a sign changes the sizes that it watches.
@@ -43,7 +45,7 @@
     sign.textContent = "scroll for more →";
     sign.ariaHidden = "true";
     box.tabIndex = 0; // for the arrow keys
-    box.after(sign);
+    (box.closest(".math") ?? box).after(sign);
     return sign;
   }
 

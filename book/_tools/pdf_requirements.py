@@ -55,3 +55,7 @@ def advice() -> str:
             "Elsewhere, install TeX Live or MacTeX, and Poppler.",
         ]
     )
+
+
+if __name__ == "__main__":
+    print(*(PROGRAMS | FILES))

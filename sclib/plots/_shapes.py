@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_hex, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
@@ -44,12 +44,14 @@ class _Recorder(RendererBase):
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
         outline = ""
-        for points, code in path.iter_segments(transform + self._flip):
+        width = self.points_to_pixels(gc.get_linewidth())
+        segments = path.iter_segments(transform + self._flip, snap=None, stroke_width=width)
+        for points, code in segments:
             outline += _COMMANDS[code] + _numbers(points) if code in _COMMANDS else "Z"
         shape: Shape = {"d": outline, "fill": "none"} | self._stroke(gc)
         if rgbFace is not None:
             alpha = gc.get_alpha() if gc.get_forced_alpha() else None
-            shape["fill"] = to_hex((rgbFace, alpha), keep_alpha=True)
+            shape["fill"] = to_hex(to_rgba(rgbFace, alpha), keep_alpha=True)
         if clip := gc.get_clip_rectangle():
             corner = self._flip.transform((clip.x0, clip.y1))
             shape["clip"] = _numbers([*corner, clip.width, clip.height])
@@ -62,6 +64,7 @@ class _Recorder(RendererBase):
         return {
             "stroke": to_hex(gc.get_rgb(), keep_alpha=True),
             "stroke-width": _numbers([self.points_to_pixels(gc.get_linewidth())]),
+            "stroke-linecap": gc.get_capstyle().replace("projecting", "square"),
             "stroke-dasharray": _numbers(self.points_to_pixels(dashes or [0])),
         }
 

@@ -100,7 +100,7 @@ def with_sliders(
         axes.set_autoscale_on(False)
     _take_away(figure, fixed)
     table = {
-        "size": figure.bbox.size.tolist(),
+        "size": [float(side) for side in figure.bbox.size],
         "background": _picture(figure),
         "hint": hint,
         "sliders": [

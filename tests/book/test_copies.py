@@ -24,6 +24,7 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.name for path in ROOT.glob("book/*.ipynb"))
 TOOLS = {"PYTHONPATH": os.pathsep.join([str(ROOT / "book/_tools"), str(ROOT / "book/_ext")])}
+TOC = "format: jb-book\nroot: book/index\nparts: [{chapters: [{file: book/reference/glossary}]}]"
 
 pytestmark = pytest.mark.slow
 
@@ -89,10 +90,10 @@ def small_book(folder, address):
     (folder / "_config.yml").write_text(
         config.replace(": book/_tools", f": {ROOT / 'book/_tools'}")
     )
-    (folder / "_toc.yml").write_text("format: jb-book\nroot: book/index\nparts: []\n")
+    (folder / "_toc.yml").write_text(TOC)
     (folder / "book/reference").mkdir(parents=True)
     (folder / "book/_static").mkdir()
-    (folder / "book/reference/glossary.md").touch()
+    (folder / "book/reference/glossary.md").write_text("# Glossary")
     shutil.copy(ROOT / "book/references.bib", folder / "book")
     cells = [nbformat.v4.new_markdown_cell("# Title\n\n[Home](index.ipynb)")]
     cells.append(nbformat.v4.new_code_cell("2 + 2"))
@@ -147,6 +148,11 @@ def lab(site, tmp_path):
             server.terminate()
 
 
+def follow(link):
+    expect(link).to_have_attribute("href", re.compile("/files/"))  # JupyterLab has taken it over
+    link.click()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="the server replaces its parent process")
 def test_in_jupyterlab_links_work_solutions_are_folded_and_only_copies_open(lab, browser, tmp_path):
     source = ROOT / "book/07-hoeffding-covering.ipynb"
@@ -158,9 +164,9 @@ def test_in_jupyterlab_links_work_solutions_are_folded_and_only_copies_open(lab,
             page.get_by_role("link", name="errata").first.click()
         expect(opened.value.locator("table.sclib-errata").first).to_be_visible()
 
-        page.get_by_role("link", name="7. HC: Hoeffding and covering").click()
+        follow(page.get_by_role("link", name="7. HC: Hoeffding and covering"))
         chapter = page.locator(".jp-NotebookPanel:visible", has_text="7. HC: Hoeffding")
-        chapter.get_by_role("link", name="Theorem 7.11").first.click()
+        follow(chapter.get_by_role("link", name="Theorem 7.11").first)
         expect(chapter.locator("strong", has_text="Theorem 7.11")).to_be_in_viewport()
         expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
 

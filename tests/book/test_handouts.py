@@ -34,7 +34,7 @@ def text_of(path, kinds=("markdown", "code")):
 
 def phrases(text):
     """The stretches of each line that a handout copies unchanged."""
-    markup = r"(?m)^:.*|^\(.*\)=$|^#+ |\{[\w:]+\}`[^`]*`|\]\([^)]*\)|\$\$ \(eq-[\w-]+\)|[\[\n]"
+    markup = r"(?m)^- \[.\] .*|^:.*|^\(.*\)=$|^#+ |\{[\w:]+\}`[^`]*`|\]\([^)]*\)|\$\$ \(eq-[\w-]+\)|[\[\n]"
     pieces = re.split(markup, text)
     return {" ".join(piece.split()) for piece in pieces if len(piece.strip()) > 15}
 
@@ -45,7 +45,7 @@ def test_every_notebook_but_the_front_page_is_handed_out(folder):
 
 @each_handout
 def test_the_solutions_go_and_all_else_stays(folder, name):
-    source = text_of(ROOT / "book" / name)
+    source = re.sub(r"(?s):::\{slide\}.*?:::", "", text_of(ROOT / "book" / name))
     rest = SOLUTION.sub("", source)
     handout = " ".join(text_of(folder / name).split())
     assert not [phrase for phrase in phrases(rest) if phrase not in handout]

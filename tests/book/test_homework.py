@@ -76,8 +76,8 @@ def test_right_wrong_and_crashing_submissions_get_their_points(course, tmp_path,
     with (course / "marks.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["assignment"] == WEEK]
     marks = {row["student_id"]: float(row["score"]) for row in rows}
-    # Taking the mean passes two of the six cases: those in which the other variables never matter.
-    expected = {"right": 10, "wrong": 2 + 4 * 2 / 6, "crashing": 2, "last-year": 0}
+    # Taking the mean passes three of the six cases: those in which the other variables never matter.
+    expected = {"right": 10, "wrong": 2 + 4 * 3 / 6, "crashing": 2, "last-year": 0}
     assert {name: marks[name] for name in expected} == pytest.approx(expected)
     said = capsys.readouterr().out
     assert "right: 10 of 10" in said and "damaged: not marked" in said

@@ -91,7 +91,7 @@ SECOND_WAY = {
     "13b": moved_product,
     "13c": lambda g: Analysis([(g.d1, g.p1), (g.d2, g.p2)], g.nu).bounds()["hc"](g.n, g.delta),
     "14a": first_coefficient,
-    "14b": lambda g: Supervised(4, 3, g.m, ElasticNet(g.lam, g.rho), 1, g.Y).loss_range,
+    "14b": lambda g: Supervised(4, 3, g.m, ElasticNet(g.lam, g.rho), label_radius=g.Y).loss_range,
     "15a": lambda g: Oblique(2, 1).geodesic([[1, 0]], [[0, -g.g2]], g.a)[0, 1],
     "15b": lambda g: Oblique(2, 1).normalise([[1, -g.a * g.g2]])[0, 1],
     "15c": lambda g: (

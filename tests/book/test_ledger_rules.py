@@ -55,7 +55,8 @@ def test_the_ledger_lists_what_lies_beneath_a_bound():
     cited = [{"kind": "symbolic"}, {"kind": "cited", "text": "From a book."}]
     middle = claim("middle", uses=["tool"], steps=cited)
     claims = [claim("tool", page="04-t"), middle, claim("top", uses=["middle"], bounds=["M.hc"])]
-    lines = "\n".join(node.astext() for node in pages.ledger(claims, nodes.Text)).splitlines()
+    ledger = pages.ledger(claims, lambda _, text: nodes.Text(text), lambda claim: claim["id"])
+    lines = "\n".join(node.astext() for node in ledger).splitlines()
     assert [line for line in lines if "beneath" in line] == [
         "Tools beneath it: tool",
         "Cited steps beneath it: middle",

@@ -13,6 +13,7 @@ CUT_WITHOUT_A_SIGN = """() => [...document.querySelectorAll("article *")]
     .filter((box) => box.scrollWidth > box.clientWidth + 2 && box.clientWidth > 1)
     .filter((box) => getComputedStyle(box).overflowX !== "visible" && box.checkVisibility())
     .filter((box) => !box.closest("mjx-assistive-mml, svg"))
+    .map((box) => box.closest(".math") ?? box)
     .filter((box) => !box.nextElementSibling?.matches(".sclib-scrolls:not([hidden])"))
     .map((box) => box.outerHTML.slice(0, 120))"""
 
@@ -29,8 +30,8 @@ pytestmark = pytest.mark.slow
         ("Exercise 7.1", "07-hoeffding-covering.html#ex-confidence"),
         ("Fig. 7.2", "07-hoeffding-covering.html#fig-net-on-curve"),
         ("thesis Proposition 5.7", "13-separable-operators.html#check-printed-proposition-5-7"),
-        ("Holder", "refresher.html"),
-        ("generalisation gap", "glossary.html#term-generalization-gap"),
+        ("Holder", "glossary.html#term-Holder-s-inequality"),
+        ("generalisation gap", "glossary.html#term-generalisation-gap"),
         ("symmetrization", "glossary.html#term-symmetri"),
     ],
 )
@@ -41,7 +42,7 @@ def test_the_first_result(new_reader, site, query, first):
         links.first.wait_for()
         expect(reader.page.locator(".search-summary")).to_contain_text("finished")
         found = [link.get_attribute("href") for link in links.all()]
-        assert first in (" ".join(found[:3]) if "#" not in first else found[0]), found
+        assert first in found[0], found
 
 
 def test_an_excerpt_shows_its_formulas_typeset(new_reader, site):
@@ -79,7 +80,7 @@ def test_each_erratum_leads_to_what_holds(new_reader):
         page = reader.open("book/reference/errata")
         rows = page.locator("table.sclib-errata tbody tr")
         assert rows.count() == rows.filter(has=page.locator("a[href]")).count() > 30
-        rows.filter(has_text="(5.7)").last.get_by_role("link").click()
+        rows.filter(has=page.locator("strong", has_text="(5.7)")).get_by_role("link").click()
         expect(page.locator("#printed-subgaussian-pca")).to_be_in_viewport()
 
 

@@ -21,7 +21,7 @@ FAULTS = r"""() => Reveal.getSlides().flatMap((slide, number) => {
         "raw markup": /[$`]|\\[a-z([]|\*\*|:::/.test(slide.textContent.replace(/\{"size".*/, "")),
         "empty": !box.innerText.trim(),
     };
-    return Object.keys(faults).filter((kind) => faults[kind]).map((kind) => `${kind}: ${number + 1}`);
+    return Object.keys(faults).filter((one) => faults[one]).map((one) => `${one}: ${number + 1}`);
 })"""
 
 pytestmark = pytest.mark.slow

@@ -51,7 +51,8 @@ def _configure(app: Sphinx, config: Config) -> None:
 
 
 def _write_copies(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.format != "html" or getattr(app.config, "ledger_only_page", ""):
+    one_page_only = getattr(app.config, "ledger_only_page", "")
+    if error or one_page_only or app.builder.format != "html":
         return
     book = read_book(Path(app.srcdir), with_outputs=True)
     repository = app.config.html_theme_options.get("repository_url")

@@ -7,6 +7,7 @@ from .source import Block
 
 # IPython shows a UsageError as one line, without a traceback.
 _GUARD = """\
+# Run this to check your answer.
 if not {{{names}}} <= globals().keys():
     from IPython.core.error import UsageError
 

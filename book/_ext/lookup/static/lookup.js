@@ -2,6 +2,7 @@
 (() => {
   const { _parseQuery: parse, _performSearch: perform } = Search;
   const NUMBERS = /\d+(?:\.\d+)?/g;
+  const KIND = /^(algo|assum|coro|defi|exam|lemma|prop|rem|theo)/i;
   const withoutAccents = (text) => text.normalize("NFD").replace(/\p{M}/gu, "");
   const folded = (text) => withoutAccents(text).toLowerCase().replace(/iz(?=[aei])/g, "is");
 
@@ -18,7 +19,9 @@
   function numbered(query) {
     const [number] = query.match(NUMBERS) ?? [];
     const hints = folded(query).match(/\p{L}+|\(/gu) ?? [];
-    const score = (name) => hints.filter((hint) => folded(name).includes(hint)).length;
+    // All statements share one counter, so whoever asks for a theorem may mean a lemma.
+    const fits = (name, hint) => folded(name).includes(hint) + (KIND.test(hint) && KIND.test(name));
+    const score = (name) => hints.reduce((sum, hint) => sum + fits(name, hint), 0);
     return SCLIB_NUMBERED.filter(([name]) => name.match(NUMBERS)?.includes(number))
       .filter(([name]) => number.includes(".") || score(name))
       .reverse()
@@ -29,15 +32,23 @@
       .sort((one, other) => one[4] - other[4]);
   }
 
+  // Sphinx wants half of a term. "Hölder" should be enough for "Hölder's inequality".
+  function termsBeginningWith(query) {
+    const { indexentries, docnames } = Search._index;
+    return Object.entries(indexentries)
+      .filter(([term]) => query.length < term.length / 2 && term.startsWith(`${query}'s `))
+      .map(([term, [[page, anchor]]]) => [docnames[page], term, `#${anchor}`, null, 0, ""]);
+  }
+
   Search._parseQuery = (query) => parse(respelled(query));
   Search._performSearch = (query, ...rest) => {
-    const found = numbered(query);
+    const found = [...numbered(query), ...termsBeginningWith(query.trim().toLowerCase())];
     const wordsHelp = !found.length || !/\d\.\d/.test(query);
     return [...(wordsHelp ? perform(query, ...rest) : []), ...found];
   };
 
   function excerpt(page, stems, anchor) {
-    const target = anchor && page.getElementById(decodeURIComponent(anchor.slice(1)));
+    const target = anchor ? page.getElementById(decodeURIComponent(anchor.slice(1))) : null;
     if (target?.matches(".math, p")) return target;
     const scope = target?.matches("dt") ? target.nextElementSibling : target || page.body;
     const paragraphs = [...scope.querySelectorAll("article p:not(.admonition-title), article td")];
