@@ -34,7 +34,8 @@ def text_of(path, kinds=("markdown", "code")):
 
 def phrases(text):
     """The stretches of each line that a handout copies unchanged."""
-    markup = r"(?m)^- \[.\] .*|^:.*|^\(.*\)=$|^#+ |\{[\w:]+\}`[^`]*`|\]\([^)]*\)|\$\$ \(eq-[\w-]+\)|[\[\n]"
+    markup = r"(?m)^- \[.\] .*|^:.*|^\(.*\)=$|^#+ |"
+    markup += r"\{[\w:]+\}`[^`]*`|\]\([^)]*\)|\$\$ \(eq-[\w-]+\)|[\[\n]"
     pieces = re.split(markup, text)
     return {" ".join(piece.split()) for piece in pieces if len(piece.strip()) > 15}
 

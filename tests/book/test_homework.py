@@ -1,6 +1,7 @@
 """From a seed to marks, through nbgrader."""
 
 import csv
+import json
 import re
 import shutil
 from pathlib import Path
@@ -33,55 +34,80 @@ def course(tmp_path_factory):
     return folder
 
 
-def hand_in(course, student, answers, edit=lambda cell: None):
+def hand_in(course, student, answers, edit=lambda cells: cells):
+    """The function comes first, and then the three numbers."""
     notebook = nbformat.read(course / "release" / WEEK / NOTEBOOK, as_version=4)
     blanks = [cell for cell in notebook.cells if STUB.search(cell.source)]
-    for cell, answer in zip(blanks, answers, strict=False):
+    for cell, answer in zip(blanks, answers, strict=True):
         cell.source = STUB.sub(lambda _, answer=answer: answer, cell.source)
-    for cell in notebook.cells:
-        edit(cell)
+    notebook.cells = edit(notebook.cells)
     folder = course / "submitted" / student / WEEK
-    folder.mkdir(parents=True)
-    nbformat.write(notebook, folder / NOTEBOOK)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / NOTEBOOK).write_text(json.dumps(notebook))
     return folder / NOTEBOOK
 
 
 def numbers(seed):
-    parts = draw_problem(4, seed).parts
-    return [
-        f"answer_{letter} = {part.value:.4g}" for letter, part in zip("abc", parts, strict=True)
-    ]
+    parts = zip("abc", draw_problem(4, seed).parts, strict=True)
+    return [f"answer_{letter} = {part.value:.4g}" for letter, part in parts]
 
 
-def remove_test(cell):
-    if cell.metadata.nbgrader.grade:
-        cell.source = "2"
+def without_tests(cells):
+    return [cell for cell in cells if not cell.metadata.nbgrader.grade]
 
 
-def test_right_wrong_and_crashing_submissions_get_their_points(course, tmp_path, capsys):
+def with_forged_tests(cells):
+    return [cell | {"source": "2"} if cell.metadata.nbgrader.grade else cell for cell in cells]
+
+
+def with_a_second_try(cells):
+    place = next(i for i, cell in enumerate(cells) if "answer_a = 0" in cell.source)
+    copy = cells[place] | {"id": "copy", "source": numbers(SEED)[0]}
+    return [*cells[: place + 1], copy, *cells[place + 1 :]]
+
+
+def marks_of(course):
+    with (course / f"marks-{WEEK}.csv").open() as file:
+        return {row["student"]: (row["points"], row["remarks"]) for row in csv.DictReader(file)}
+
+
+def test_right_wrong_and_crashing_submissions_get_their_points(course, tmp_path):
     course = shutil.copytree(course, tmp_path / "course")
     first, second, third = numbers(SEED)
-    hand_in(course, "right", [first, second, third, "np.log(0)\n    " + INFLUENCES.format("max")])
+    right = [INFLUENCES.format("max"), first, second, third]
+    warns = "np.log(0)\n    " + right[0]
+    hand_in(course, "right", [warns, f"{first} * np.ones(1)", f"max = 3\n{second}", third])
     hand_in(
-        course, "wrong", [first, f"{second} * 1.01", "answer_c = np.nan", INFLUENCES.format("mean")]
+        course, "wrong", [INFLUENCES.format("mean"), first, f"{second} * 1.01", "answer_c = 1,2"]
     )
-    hand_in(course, "crashing", ["answer_a = 1 / 0", "answer_b = (", third, "return F[0]"])
-    hand_in(course, "last-year", numbers(SEED + 1), edit=remove_test)
-    misnamed = hand_in(course, "misnamed", [first])
-    misnamed.rename(misnamed.with_name("mine.ipynb"))
-    hand_in(course, "damaged", []).write_text("{")
+    hand_in(course, "crashing", ["return F[0]", "answer_a = 1 / 0", "answer_b = (", third])
+    hand_in(course, "last year", ["pass", *numbers(SEED + 1)], with_forged_tests)
+    hand_in(course, "untidy", [right[0], "answer_a = 0", second, third], with_a_second_try)
+    hand_in(course, "deleting", right, without_tests)
+    hand_in(course, "misnamed", right).rename(course / "submitted/misnamed" / WEEK / "mine.ipynb")
+    hand_in(course, "fatal", [right[0], "import os; os._exit(1)", second, third])
 
     with pytest.raises(SystemExit, match="some submissions could not be marked"):
         main(["mark", str(course), WEEK])
-    with (course / "marks.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if row["assignment"] == WEEK]
-    marks = {row["student_id"]: float(row["score"]) for row in rows}
-    # Taking the mean passes three of the six cases: those in which the other variables never matter.
-    expected = {"right": 10, "wrong": 2 + 4 * 3 / 6, "crashing": 2, "last-year": 0}
-    assert {name: marks[name] for name in expected} == pytest.approx(expected)
-    said = capsys.readouterr().out
-    assert "right: 10 of 10" in said and "damaged: not marked" in said
-    assert f"lacks {NOTEBOOK}" in said
+    assert marks_of(course) == {
+        "right": ("10", ""),
+        # The mean passes the three cases of six in which the other variables never matter.
+        "wrong": (f"{2 + 4 * 3 // 6}", ""),
+        "crashing": ("2", ""),
+        "last year": ("0", ""),
+        "untidy": ("10", ""),
+        "deleting": ("10", ""),
+        "misnamed": ("0", f"{NOTEBOOK} is missing; mine.ipynb was ignored"),
+        "fatal": ("", "not marked, for the reason that nbgrader gives above"),
+    }
+    feedback = (course / "feedback/wrong" / WEEK / NOTEBOOK).with_suffix(".html")
+    assert "Give one number" in feedback.read_text(encoding="utf-8")
+
+    # A new submission keeps no points of the old one.
+    shutil.rmtree(course / "submitted")
+    hand_in(course, "right", right).write_text("{")
+    main(["mark", str(course), WEEK])
+    assert marks_of(course) == {"right": ("0", f"{NOTEBOOK} cannot be read")}
 
 
 def test_the_students_copies_hold_no_answer(course):
@@ -91,7 +117,9 @@ def test_the_students_copies_hold_no_answer(course):
     for path in released:
         text = "\n".join(cell.source for cell in nbformat.read(path, as_version=4).cells)
         assert len(STUB.findall(text)) == 4
-        assert not re.findall(r"solved_|BEGIN|HIDDEN|assert abs\(float|@[a-zA-Z]|\{[\w:]+\}`", text)
+        assert not re.findall(
+            r"solved_|BEGIN|HIDDEN|isclose\(np.float64|@[a-zA-Z]|\{[\w:]+\}`", text
+        )
         assert str(SEED) not in text
         for part in draw_problem(int(path.name[:2]), SEED).parts:
             assert float(part.value).is_integer() or f"{part.value:.12g}" not in text

@@ -95,7 +95,7 @@ SECOND_WAY = {
     "15a": lambda g: Oblique(2, 1).geodesic([[1, 0]], [[0, -g.g2]], g.a)[0, 1],
     "15b": lambda g: Oblique(2, 1).normalise([[1, -g.a * g.g2]])[0, 1],
     "15c": lambda g: (
-        AveragedArmijo(1, g.beta, 0.123).search(lambda a: (1 - g.k * a) ** 2, 1, 2 * g.k, []).size
+        AveragedArmijo(1, g.beta, 0.4321).search(lambda a: (1 - g.k * a) ** 2, 1, 2 * g.k, []).size
     ),
     "16a": lambda g: recovery.distance(np.eye(2), at_angles(g.first, g.second)),
     "16c": determinant_ratio,

@@ -30,8 +30,11 @@ pytestmark = pytest.mark.slow
         ("Exercise 7.1", "07-hoeffding-covering.html#ex-confidence"),
         ("Fig. 7.2", "07-hoeffding-covering.html#fig-net-on-curve"),
         ("thesis Proposition 5.7", "13-separable-operators.html#check-printed-proposition-5-7"),
-        ("Holder", "glossary.html#term-Holder-s-inequality"),
-        ("generalisation gap", "glossary.html#term-generalisation-gap"),
+        ("Holder", "lder-s-inequality"),
+        ("chapter 7", "07-hoeffding-covering.html"),
+        ("section 7.3", "07-hoeffding-covering.html#the-whole-argument-for-one-atom"),
+        ("the volume argument", "05-covering-numbers.html#volume-argument"),
+        ("generalisation gap", "glossary.html#term-generali"),
         ("symmetrization", "glossary.html#term-symmetri"),
     ],
 )

@@ -88,8 +88,10 @@ def test_a_lecturer_can_skip_a_proof_use_a_slider_and_read_the_notes(new_reader,
         expect(page.locator(".sclib-sliders label").first).to_have_text("points N of the net: 24")
         expect(page.locator(".sclib-sliders label").first).to_be_visible()
 
+        page.keyboard.press("PageDown")
+        expect(title).to_contain_text("Example 7.5")
+
         go_to("section.box:has-text('Lemma 7.8')")
-        page.get_by_role("slider", include_hidden=True).first.blur()
         with page.expect_popup() as speaker:
             page.keyboard.press("s")
         expect(speaker.value.locator(".speaker-controls-notes")).to_contain_text("its logarithm")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from ledger import all_claims
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -28,6 +29,15 @@ def _in_the_book(env: BuildEnvironment) -> Iterator[Entry]:
                 yield name, titled[anchor].words if anchor in titled else "", page, anchor
 
 
+def _sections(env: BuildEnvironment) -> Iterator[Entry]:
+    for page in env.toc_secnumbers:
+        for link in env.tocs[page].findall(nodes.reference):
+            if parts := link.get("secnumber"):
+                word = "Section" if parts[1:] else "Chapter"
+                name = f"{word} {'.'.join(map(str, parts))}"
+                yield name, link.astext().replace("\\", ""), page, link["anchorname"].lstrip("#")
+
+
 def _in_the_sources(env: BuildEnvironment) -> Iterator[Entry]:
     for claim in all_claims(env):
         has_box = claim["id"] in getattr(env, "proof_list", {})
@@ -39,7 +49,7 @@ def _in_the_sources(env: BuildEnvironment) -> Iterator[Entry]:
 
 def _write_entries(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
-        entries = [*_in_the_book(app.env), *_in_the_sources(app.env)]
+        entries = [*_in_the_book(app.env), *_sections(app.env), *_in_the_sources(app.env)]
         script = f"const SCLIB_NUMBERED = {json.dumps(entries)};\n"
         Path(app.outdir, "_static", "lookup-entries.js").write_text(script, encoding="utf-8")
 

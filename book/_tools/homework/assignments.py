@@ -22,15 +22,18 @@ TOLERANCE = 1e-3
 
 _RULES = """\
 Replace each `YOUR CODE HERE`, and the line below it, by your answer. Hand in this file under its
-own name. It will be run from the top, and an error in one answer costs only that answer's points.
-
-An answer is a number, or code that computes one. It must be right to one part in a thousand, so
-give at least four digits. Logarithms are natural ones, unless a formula says otherwise.\
+own name. It will be run from the top, so choose *Restart Kernel and Run All Cells* before you do.
+An error in one answer costs only that answer's points.\
+"""
+_HOW_TO_ANSWER = """\
+Each answer is a number, or code that computes one. It must be right to one part in a thousand, so
+give at least four significant digits. Logarithms are natural ones, unless a formula says otherwise.\
 """
 _PART_TEST = """\
-print("Your answer is", float({name}))
+assert np.size({name}) == 1, "Give one number, with a decimal point and no comma."
+print("Your answer is", np.float64({name}).item())
 ### BEGIN HIDDEN TESTS
-assert abs(float({name}) - {value!r}) <= {tolerance} * abs({value!r}), "This is not the answer."
+assert np.isclose(np.float64({name}), {value!r}, rtol={tolerance}, atol=0), "This is not right."
 ### END HIDDEN TESTS\
 """
 # nbgrader gives no points to a cell that writes a warning, and takes a last number as the points.
@@ -64,10 +67,10 @@ def _notebook(book: Book, chapter: Page, exercises: list[Block], seed: int) -> N
     task = coding_task(chapter)
     cells = [
         _text(f"# Homework for chapter {number}: {heading.title}\n\n{_RULES}"),
+        # So the task's imports serve the calculation, whose names cannot spoil the task.
+        *_task_cells(task, translator),
         *_problem_cells(draw_problem(number, seed), translator),
     ]
-    if task.exercise in exercises:
-        cells += _task_cells(task, translator)
     if written := [name_of(block) for block in exercises if block is not task.exercise]:
         listed = ", ".join(written)
         cells.append(_text(f"## For practice\n\nIn the book, and not for points: {listed}."))
@@ -81,7 +84,7 @@ def _problem_cells(problem: Problem, translator: Translator) -> list[NotebookNod
     def markdown(text: str) -> str:
         return translator.markdown(Block("text", "homework", problem.fill(text)))
 
-    cells = [_text(f"## A calculation\n\n{markdown(problem.text)}")]
+    cells = [_text(f"## A calculation\n\n{_HOW_TO_ANSWER}\n\n{markdown(problem.text)}")]
     for letter, part in zip("abc", problem.parts, strict=True):
         name = f"answer_{letter}"
         value = float(part.value)
@@ -96,7 +99,9 @@ def _problem_cells(problem: Problem, translator: Translator) -> list[NotebookNod
 
 def _task_cells(task: CodingTask, translator: Translator) -> list[NotebookNode]:
     heading = f"## Code\n\n*({POINTS_FOR_CODE} points, shared equally among the cases)*"
-    setup = "\n\n".join(["%%capture\n# Run this first: the cases need it.", *task.setup])
+    setup = "\n\n".join(
+        ["%%capture\n# Run this first: it imports NumPy as np, and sets up the cases.", *task.setup]
+    )
     signature = task.starter.removesuffix("    ...")
     arguments = signature.partition("(")[2].partition(")")[0]
     body = f"{task.solution}\n\nreturn solved_{task.function}({arguments})"

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -12,6 +13,7 @@ import nbformat
 from plain_book.book import Book
 
 from .assignments import assignment
+from .submissions import prepare
 from .weeks import read_weeks
 
 _CONFIG = """\
@@ -57,28 +59,48 @@ def mark(folder: Path, week: str) -> None:
     handed_in = sorted(folder.glob(f"submitted/*/{week}"))
     if not handed_in:
         raise CourseError(f"put each student's notebooks in {folder}/submitted/NAME/{week}")
-    expected = {path.name for path in folder.glob(f"source/{week}/*.ipynb")}
-    for submission in handed_in:
-        for name in sorted(expected - {path.name for path in submission.iterdir()}):
-            print(f"{submission} lacks {name}, which gets no points.")
 
-    failed = _nbgrader(folder, "autograde", week, "--force")
-    _nbgrader(folder, "export", "--to=marks.csv")
-    with (folder / "marks.csv").open(encoding="utf-8") as file:
-        rows = {row["student_id"]: row for row in csv.DictReader(file) if row["assignment"] == week}
-    for student in (submission.parent.name for submission in handed_in):
+    for earlier in ("prepared", "autograded", "feedback"):
+        for path in folder.glob(f"{earlier}/*/{week}"):
+            shutil.rmtree(path)
+    remarks = {}
+    for path in handed_in:
+        out = folder / "prepared" / path.parent.name / week
+        remarks[path.parent.name] = prepare(path, folder / "release" / week, out)
+    prepared = "--CourseDirectory.submitted_directory=prepared"
+    _nbgrader(folder, "autograde", week, prepared)
+    _nbgrader(folder, "generate_feedback", week, prepared)
+    _report(folder, week, remarks)
+
+
+def _report(folder: Path, week: str, remarks: dict[str, list[str]]) -> None:
+    _nbgrader(folder, "export", "--to=gradebook.csv")
+    with (folder / "gradebook.csv").open(encoding="utf-8") as file:
+        found = {
+            row["student_id"]: row for row in csv.DictReader(file) if row["assignment"] == week
+        }
+    (folder / "gradebook.csv").unlink()
+
+    rows = []
+    for student, faults in remarks.items():
         if (folder / "autograded" / student / week).exists():
-            score, most = (float(rows[student][key]) for key in ("score", "max_score"))
-            print(f"{student}: {score:.3g} of {most:g}")
+            points, most = (f"{float(found[student][key]):.3g}" for key in ("score", "max_score"))
+            print(f"{student}: {points} of {most}", *faults, sep="; ")
         else:
-            print(f"{student}: not marked")
-    print(f"The marks of all weeks are in {folder / 'marks.csv'}.")
-    if failed:
-        raise CourseError("some submissions could not be marked; nbgrader's reasons are above")
+            points = most = ""
+            faults.append("not marked, for the reason that nbgrader gives above")
+            print(student, "; ".join(faults), sep=": ")
+        rows.append([student, points, most, "; ".join(faults)])
+    table = folder / f"marks-{week}.csv"
+    with table.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([["student", "points", "out of", "remarks"], *rows])
+    print(f"The marks are in {table}, and their reasons in {folder / 'feedback'}.")
+    if not all(points for _, points, *_ in rows):
+        raise CourseError("some submissions could not be marked")
 
 
 def _nbgrader(folder: Path, *arguments: str) -> int:
-    command = [sys.executable, "-m", "nbgrader", *arguments, "--log-level=ERROR"]
+    command = [sys.executable, "-Wignore", "-m", "nbgrader", *arguments, "--log-level=ERROR"]
     # nbgrader runs alembic and the kernel by their names.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     return subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}).returncode

@@ -55,6 +55,7 @@ class _Lecture:
         self._translator = translator
         self._section = ""
         self._heading = ""
+        self._last_box = ""
         self._last_code = Block("code", "")
 
     def add(self, block: Block) -> None:
@@ -68,7 +69,7 @@ class _Lecture:
         elif block.kind.startswith("prf:"):
             slide = self._new("box", name_of(block) + (f" ({title})" if title else ""))
             slide.content = rendering.elements(block, self._translator)
-            slide.proof_title = name_of(block)
+            self._last_box = name_of(block)
         elif block.kind == "question":
             slide = self._new("question", f"Question {block.number}")
             slide.content = rendering.question(block, self._translator)
@@ -132,9 +133,9 @@ class _Lecture:
 
     def _begin_proof(self, element: Tag, opening: str) -> None:
         slide = self.slides[-1]
-        of_box = f"{opening} {'of' if opening == 'Proof' else 'for'} {slide.proof_title}"
+        of_box = f"{opening} {'of' if opening == 'Proof' else 'for'} {self._last_box}"
         slide.proof_title = opening if " of " in opening else of_box
-        if " of " in opening and slide.proof:  # it stands apart from its statement
-            raise self._last_code.error(f"put a slide before the {opening}")
+        if slide.proof:
+            raise self._last_code.error(f"put a slide before the {slide.proof_title}")
         assert element.em
         element.em.decompose()

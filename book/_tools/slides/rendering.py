@@ -21,7 +21,7 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, rend
 
 
 def inline(text: str, block: Block, translator: Translator) -> str:
-    return _MARKDOWN.renderInline(translator.inline(text, block))
+    return _keep_punctuation(_MARKDOWN.renderInline(translator.inline(text, block)))
 
 
 def elements(block: Block, translator: Translator) -> list[Tag]:
@@ -56,6 +56,11 @@ def question(block: Block, translator: Translator) -> list[Tag]:
     return _parsed(f'<div class="sclib-question">{"".join(parts)}</div>')
 
 
+def _keep_punctuation(html: str) -> str:
+    """A line could otherwise begin with the comma that follows a formula."""
+    return re.sub(r'(<span class="math inline">[^<]*)</span>([.,;:?)]+)', r"\1\2</span>", html)
+
+
 def _parsed(markdown: str) -> list[Tag]:
-    soup = BeautifulSoup(_MARKDOWN.render(markdown), "html.parser")
+    soup = BeautifulSoup(_keep_punctuation(_MARKDOWN.render(markdown)), "html.parser")
     return [child for child in soup.children if isinstance(child, Tag)]

@@ -2,17 +2,24 @@
 (() => {
   const { _parseQuery: parse, _performSearch: perform } = Search;
   const NUMBERS = /\d+(?:\.\d+)?/g;
-  const KIND = /^(algo|assum|coro|defi|exam|lemma|prop|rem|theo)/i;
+  const KIND = /^(algo|assum|coro|defi|exam|lemma|prop|rem|theo|thm)/i;
   const withoutAccents = (text) => text.normalize("NFD").replace(/\p{M}/gu, "");
   const folded = (text) => withoutAccents(text).toLowerCase().replace(/iz(?=[aei])/g, "is");
 
-  // A word that differs from one of the glossary only by an accent, or by s for z, becomes that.
+  // Of the glossary's words that differ only by an accent, or by s for z, take the book's own.
   function respelled(query) {
-    const known = Object.keys(Search._index.indexentries).flatMap((term) => term.split(/[\s']/));
-    const spelling = (word) =>
-      known.includes(word.toLowerCase()) ? word : known.find((one) => folded(one) === folded(word));
-    return query.replace(/\p{L}+/gu, (word) => spelling(word) ?? word);
+    const { indexentries, terms } = Search._index;
+    const known = Object.keys(indexentries).flatMap((term) => term.split(/[\s']/));
+    const pages = (word) => [terms[new Stemmer().stemWord(word)] ?? []].flat().length;
+    const spellings = (word) =>
+      known.filter((one) => folded(one) === folded(word)).sort((a, b) => pages(b) - pages(a));
+    return query.replace(/\p{L}+/gu, (word) => spellings(word)[0] ?? word);
   }
+
+  const asResult = ([name, about, page, anchor], score) => {
+    const title = about ? `${name}: ${about}` : name;
+    return [page, title, anchor && `#${anchor}`, null, score, page];
+  };
 
   // All that has the query's number. What also shares its words, or its brackets, comes last,
   // which is where Sphinx wants the best result.
@@ -25,10 +32,7 @@
     return SCLIB_NUMBERED.filter(([name]) => name.match(NUMBERS)?.includes(number))
       .filter(([name]) => number.includes(".") || score(name))
       .reverse()
-      .map(([name, about, page, anchor]) => {
-        const title = about ? `${name}: ${about}` : name;
-        return [page, title, `#${anchor}`, null, score(name), page];
-      })
+      .map((entry) => asResult(entry, score(entry[0])))
       .sort((one, other) => one[4] - other[4]);
   }
 
@@ -40,17 +44,28 @@
       .map(([term, [[page, anchor]]]) => [docnames[page], term, `#${anchor}`, null, 0, ""]);
   }
 
-  Search._parseQuery = (query) => parse(respelled(query));
+  // The statements whose title is the query, or little more. The first in the book comes last.
+  function titled(query) {
+    const fits = (title) => folded(title).includes(folded(query)) && query.length >= title.length / 2;
+    const boxes = SCLIB_NUMBERED.filter(([name, title]) => KIND.test(name) && fits(title));
+    return boxes.reverse().map((entry) => asResult(entry, 0));
+  }
+
+  Search._parseQuery = (query) => parse(respelled(query.trim()));
   Search._performSearch = (query, ...rest) => {
-    const found = [...numbered(query), ...termsBeginningWith(query.trim().toLowerCase())];
-    const wordsHelp = !found.length || !/\d\.\d/.test(query);
-    return [...(wordsHelp ? perform(query, ...rest) : []), ...found];
+    if (/\d\.\d/.test(query)) return numbered(query);
+    const results = perform(query, ...rest);
+    const terms = results.filter(([, , anchor]) => anchor.startsWith("#term-"));
+    const others = results.filter((result) => !terms.includes(result));
+    const named = termsBeginningWith(query.toLowerCase());
+    return [...others, ...titled(query), ...named, ...terms, ...numbered(query)];
   };
 
   function excerpt(page, stems, anchor) {
     const target = anchor ? page.getElementById(decodeURIComponent(anchor.slice(1))) : null;
     if (target?.matches(".math, p")) return target;
-    const scope = target?.matches("dt") ? target.nextElementSibling : target || page.body;
+    let scope = target ?? page.body;
+    while (scope.matches("dt")) scope = scope.nextElementSibling; // a term may have several names
     const paragraphs = [...scope.querySelectorAll("article p:not(.admonition-title), article td")];
     const hits = (one) => stems.filter((stem) => one.textContent.toLowerCase().includes(stem)).length;
     return target ? paragraphs[0] : paragraphs.sort((one, other) => hits(other) - hits(one))[0];

@@ -47,7 +47,8 @@
     const controls = add(widget, "div");
     const sliders = table.sliders.map((slider) => addSlider(controls, slider));
     const reading = add(controls, "p", { role: "status" });
-    add(controls, "p", { class: "sclib-hint" }).textContent = table.hint;
+    const hint = add(controls, "p", { class: "sclib-hint" });
+    hint.textContent = `${table.hint} The caption describes the first setting.`;
 
     function draw() {
       const number = sliders.reduce((sum, slider) => sum * slider.count + slider.position(), 0);

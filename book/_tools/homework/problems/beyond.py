@@ -6,13 +6,13 @@ from .parts import Dice, Part, Problem
 
 
 def chains(dice: Dice) -> Problem:
-    p = dice.whole(9, 36)
+    p = dice.whole(4, 16)
     d = dice.whole(40, 80)
     nu = dice.whole(100, 900, 10)
     n = dice.whole(5000, 50_000, 1000)
     delta = dice.delta()
     radius = dice.decimal(0.01, 0.05, 3)
-    ratio = dice.whole(3, 8)
+    ratio = dice.whole(2, 4)
     u = log(2 / delta)
     total = ratio / (ratio - 1)
     first_price = log(p) + (p - 1) * log(1 + 2 / radius) + u + log(total)
@@ -143,8 +143,8 @@ def necessary(dice: Dice) -> Problem:
 
 def own_model(dice: Dice) -> Problem:
     radius = dice.decimal(1.5, 5, 1)
-    p = dice.whole(10, 60)
-    d = dice.whole(3, 20)
+    p = dice.whole(2, 6)
+    d = dice.whole(2, 6)
     n = dice.whole(20_000, 90_000, 1000)
     delta = dice.delta()
     eta = dice.decimal(0.1, 0.5)

@@ -57,7 +57,7 @@ def filters(dice: Dice) -> Problem:
         [
             Part("What is the range $b$ of the loss?", d * height),
             Part(
-                "What is the constant of {prf:ref}`analysis-lipschitz` in the Frobenius norm?",
+                "What is the Frobenius constant of {prf:ref}`analysis-lipschitz`, in this ball?",
                 slope * sqrt(d),
             ),
             Part(
@@ -70,7 +70,7 @@ def filters(dice: Dice) -> Problem:
 
 
 def factors(dice: Dice) -> Problem:
-    p1, p2 = (dice.whole(4, 8) for _ in range(2))
+    p1, p2 = (dice.whole(3, 5) for _ in range(2))
     d1 = p1 + dice.whole(1, 3)
     d2 = d1 + dice.whole(3, 6)
     first, second = (dice.decimal(0.3, 0.9) for _ in range(2))
@@ -146,9 +146,9 @@ def steps(dice: Dice) -> Problem:
     across = dice.decimal(1, 3, 1)
     size = dice.decimal(0.1, 0.4)
     steepness = dice.decimal(3, 9, 1)
-    shrink = dice.decimal(0.55, 0.85)
+    shrink = dice.decimal(0.65, 0.9)
     trials = shrink ** np.arange(41)
-    acceptable = (1 - steepness * trials) ** 2 <= 1 - 0.123 * trials * 2 * steepness
+    acceptable = (1 - steepness * trials) ** 2 <= 1 - 0.4321 * trials * 2 * steepness
     return Problem(
         {"g1": along, "g2": across, "a": size, "k": steepness, "beta": shrink},
         r"A filter is $w=(1,0)$, and the ordinary gradient of the cost there is $(@g1,\ @g2)$.",
@@ -166,7 +166,7 @@ def steps(dice: Dice) -> Problem:
             Part(
                 r"In another problem, the cost after a step of the size $a$ is $(1-@k\,a)^2$. "
                 r"Which step does the ordinary rule return, for $a_0=1$, $\beta=@beta$ and "
-                "$c=0.123$?",
+                "$c=0.4321$?",
                 trials[acceptable][0],
             ),
         ],
@@ -190,7 +190,7 @@ def recovery(dice: Dice) -> Problem:
             ),
             Part(
                 "A truth has @d rows. In the best pairing, each learned row is off by @angle "
-                "degrees. What is $H$?",
+                "degrees. What is $H$, exactly?",
                 d * (1 - cos(radians(angle))),
             ),
             Part(

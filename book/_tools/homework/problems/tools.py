@@ -87,8 +87,8 @@ def two_optimisers(dice: Dice) -> Problem:
                 distance / (longest * sqrt(steps)),
             ),
             Part(
-                "With the best step size for its length, how many gradients of one example does "
-                "SGD need to guarantee a mean error of @rho?",
+                "With the best step size for the number of steps, how many gradients of one "
+                "example does SGD need to guarantee a mean error of @rho?",
                 ceil((distance * longest / tolerance) ** 2),
             ),
             Part(

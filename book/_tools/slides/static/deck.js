@@ -35,9 +35,11 @@
     }
   }
 
-  // A question must fit with any one of its answers open.
-  function shrinkToFit(content) {
-    let size = parseFloat(getComputedStyle(content).fontSize);
+  // A short slide gets larger type. A question must fit with any one of its answers open.
+  function fitType(content) {
+    const growth = content.matches("figcaption") ? 0 : 5;
+    let size = parseFloat(getComputedStyle(content).fontSize) + growth;
+    content.style.fontSize = `${size}px`;
     for (const answer of [...content.querySelectorAll("details"), {}]) {
       answer.open = true;
       while (overflows(content) && size > SMALLEST_TYPE) content.style.fontSize = `${--size}px`;
@@ -53,7 +55,7 @@
       image.parentElement.classList.toggle("wide", image.naturalWidth > 2 * image.naturalHeight);
     }
     document.querySelectorAll("section.proof").forEach(divideProof);
-    document.querySelectorAll(".content, figcaption").forEach(shrinkToFit);
+    document.querySelectorAll(".content, figcaption").forEach(fitType);
     document.querySelector(".reveal").classList.remove("measuring");
     await Reveal.initialize({
       width: 1280,
@@ -69,6 +71,12 @@
       plugins: [RevealNotes],
     });
   }
+
+  // reveal.js ignores the keyboard while a slider has the focus.
+  const release = ({ target }) => target.type === "range" && target.blur();
+  const DECK_KEYS = [" ", "PageDown", "PageUp", "Escape"];
+  addEventListener("pointerup", release);
+  addEventListener("keydown", (event) => DECK_KEYS.includes(event.key) && release(event), true);
 
   // Each formula carries its own glyphs, so that it shows in the speaker's window too.
   window.MathJax = {
