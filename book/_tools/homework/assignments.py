@@ -27,7 +27,7 @@ An error in one answer costs only that answer's points.\
 """
 _HOW_TO_ANSWER = """\
 Each answer is a number, or code that computes one. It must be right to one part in a thousand, so
-give at least four significant digits. Logarithms are natural ones, unless a formula says otherwise.\
+give at least four significant digits. Logarithms are natural, unless a formula says otherwise.\
 """
 _PART_TEST = """\
 assert np.size({name}) == 1, "Give one number, with a decimal point and no comma."
