@@ -66,6 +66,16 @@ def test_a_deck_fits_and_has_the_sites_numbers_and_the_time_in_the_syllabus(
     assert int(stated[2]) == pytest.approx(MINUTES["proof"] * proofs, abs=15)
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_a_deck_shows_each_equation_of_its_chapter_that_it_cites(decks, name):
+    deck = BeautifulSoup((decks.folder / f"{name}.html").read_text("utf-8"), "html.parser")
+    for notes in deck.select("aside"):
+        notes.decompose()
+    cited = re.findall(rf"(?<![\w{{])\(({int(name[:2])}\.\d+)\)", deck.text)
+    assert set(cited) <= set(re.findall(r"\\tag\{([\d.]+)\}", deck.text))
+    assert "(table)" not in deck.text
+
+
 def test_a_lecturer_can_skip_a_proof_use_a_slider_and_read_the_notes(new_reader, decks):
     with new_reader(decks) as reader:
         page = opened(reader, "07-hoeffding-covering")

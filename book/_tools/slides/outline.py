@@ -15,6 +15,7 @@ from . import rendering
 
 _SUMMARY = "What to remember"
 _MOST_ROWS = 7
+_TABLE_MARK = "(table)"  # ends a slide that introduces the next table
 
 
 @dataclass
@@ -49,6 +50,10 @@ def _taught(blocks: list[Block]) -> Iterator[Block]:
             yield block
 
 
+def _awaits_table(slide: Slide) -> bool:
+    return bool(slide.content) and slide.content[-1].text == _TABLE_MARK
+
+
 class _Lecture:
     def __init__(self, translator: Translator) -> None:
         self.slides: list[Slide] = []
@@ -56,6 +61,7 @@ class _Lecture:
         self._section = ""
         self._heading = ""
         self._last_box = ""
+        self._spare_notes: list[Tag] = []
         self._last_code = Block("code", "")
 
     def add(self, block: Block) -> None:
@@ -84,7 +90,10 @@ class _Lecture:
         return rendering.inline(text, block, self._translator)
 
     def _new(self, kind: str, title: str) -> Slide:
-        self.slides.append(Slide(kind, self._section, title))
+        if self.slides and _awaits_table(self.slides[-1]):
+            raise self._last_code.error(f"no table follows the slide {self.slides[-1].title!r}")
+        self.slides.append(Slide(kind, self._section, title, notes=self._spare_notes))
+        self._spare_notes = []
         return self.slides[-1]
 
     def _add_figure(self, block: Block) -> None:
@@ -126,10 +135,19 @@ class _Lecture:
     def _add_table(self, table: Tag) -> None:
         rows = [row.extract() for row in table.select("tbody tr")]
         per_slide = ceil(len(rows) / ceil(len(rows) / _MOST_ROWS))
+        title, lead_in = self._introduction()
         for first in range(0, len(rows), per_slide):
             part = copy(table)
             part.select("tbody")[0].extend(rows[first : first + per_slide])
-            self._new("table", self._heading + (", continued" if first else "")).content = [part]
+            self._new("table", title + (", continued" if first else "")).content = [*lead_in, part]
+
+    def _introduction(self) -> tuple[str, list[Tag]]:
+        """The title and the words for a table. A slide that supplies them gives way to it."""
+        if not (self.slides and _awaits_table(self.slides[-1])):
+            return self._heading, []
+        slide = self.slides.pop()
+        self._spare_notes = slide.notes
+        return slide.title, slide.content[:-1]
 
     def _begin_proof(self, element: Tag, opening: str) -> None:
         slide = self.slides[-1]

@@ -58,7 +58,8 @@ def question(block: Block, translator: Translator) -> list[Tag]:
 
 def _keep_punctuation(html: str) -> str:
     """A line could otherwise begin with the comma that follows a formula."""
-    return re.sub(r'(<span class="math inline">[^<]*)</span>([.,;:?)]+)', r"\1\2</span>", html)
+    formula = r'(\(?)(<span class="math inline">)([^<]*)</span>([.,;:?)]+)'
+    return re.sub(formula, r"\2\1\3\4</span>", html)
 
 
 def _parsed(markdown: str) -> list[Tag]:

@@ -1,14 +1,17 @@
 // Fits the slides to the screen once their formulas are typeset, and then starts reveal.js.
 (() => {
+  const TWO_LINES = 60;
+  const SMALL_TYPE = 23;
   const SMALLEST_TYPE = 20;
   const overflows = (box) =>
     box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
 
-  // A step of a proof is a sentence with the displays that it introduces.
+  // A step of a proof is a paragraph with its displays, and the rest of their sentence.
   function stepsOf(content) {
     const steps = [];
     for (const element of [...content.children]) {
-      if (!steps.length || !element.matches(".math")) steps.push(document.createElement("div"));
+      const continues = element.matches(".math") || /^[a-z]/.test(element.textContent);
+      if (!steps.length || !continues) steps.push(document.createElement("div"));
       steps.at(-1).append(element);
     }
     return steps.filter((step) => step.textContent.trim() || step.querySelector("svg"));
@@ -24,9 +27,12 @@
       const content = slide.querySelector(".content");
       while (waiting.length && !overflows(content)) content.append(waiting.shift());
       const steps = [...content.children];
-      if (overflows(content) && steps.length > 1) {
+      // One last line is not worth a slide, so the type will shrink a little instead.
+      const lacksOneLine = !waiting.length && steps.at(-1).offsetHeight < TWO_LINES;
+      if (overflows(content) && steps.length > 1 && !lacksOneLine) {
         const named = steps.findLastIndex(startsStep);
-        const leaving = steps.splice(named > 0 ? named : -1);
+        const keepsEnough = named > 0 && steps[named].offsetTop - steps[0].offsetTop > TWO_LINES;
+        const leaving = steps.splice(keepsEnough ? named : -1);
         for (const step of leaving) step.remove();
         waiting.unshift(...leaving);
       }
@@ -47,6 +53,14 @@
     }
   }
 
+  // A statement stays on one slide. A long one gets two columns before it gets small type.
+  function widenStatement(content) {
+    if (parseFloat(content.style.fontSize) >= SMALL_TYPE) return;
+    content.removeAttribute("style");
+    content.classList.add("columns");
+    fitType(content);
+  }
+
   async function start() {
     await MathJax.startup.defaultPageReady();
     // The caption goes beside a picture, unless that is very wide.
@@ -56,6 +70,7 @@
     }
     document.querySelectorAll("section.proof").forEach(divideProof);
     document.querySelectorAll(".content, figcaption").forEach(fitType);
+    document.querySelectorAll(".box > .content").forEach(widenStatement);
     document.querySelector(".reveal").classList.remove("measuring");
     await Reveal.initialize({
       width: 1280,
