@@ -21,6 +21,28 @@ def test_adam_turns_downhill_by_the_angle():
     assert_allclose(descent.factors(), [[[cos(0.3), -sin(0.3)]]])
 
 
+def test_adam_goes_on_where_it_stopped(rng):
+    cost = Analysis([(3, 2)], nu=1).training_cost(0, 0)
+    start = [Oblique(p=2, d=3).random(rng)]
+    X = rng.standard_normal((4, 2))
+    rows = np.arange(4)[:, None]
+    at_once = AdamDescent(cost, start)
+    at_once.run(Chosen(X, rows), np.full(4, 0.1))
+    in_two_runs = AdamDescent(cost, start)
+    for half in np.split(rows, 2):
+        in_two_runs.run(Chosen(X, half), np.full(2, 0.1))
+    assert_allclose(in_two_runs.factors(), at_once.factors())
+
+
+def test_adam_takes_back_a_step_that_merges_two_filters():
+    cost = Analysis([(2, 2)], nu=1).training_cost(0, 1e-6)
+    start = np.array([[cos(0.3), sin(0.3)], [cos(0.3), -sin(0.3)]])
+    descent = AdamDescent(cost, [start])
+    batches = Chosen(np.array([[0.0, 1.0]]), np.array([[0], [0]]))
+    first, second = descent.run(batches, np.array([0.3, 0.1]))
+    assert second == pytest.approx(first)
+
+
 @pytest.mark.parametrize("part", ["atoms", "decoder", "scale", "intercept"])
 def test_the_first_supervised_step_is_the_steepest_descent_of_each_row(part, rng):
     X, y, angle = rng.standard_normal((40, 3)), rng.standard_normal((40, 2)), 1e-6
