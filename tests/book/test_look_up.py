@@ -1,9 +1,11 @@
 """Find things on the built site: by search, through the ledger, and on a phone."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 from sphinx_external_toc.parsing import parse_toc_yaml
 
@@ -12,10 +14,14 @@ PAGES = list(parse_toc_yaml(Path(__file__).parents[2] / "_toc.yml"))
 CUT_WITHOUT_A_SIGN = """() => [...document.querySelectorAll("article *")]
     .filter((box) => box.scrollWidth > box.clientWidth + 2 && box.clientWidth > 1)
     .filter((box) => getComputedStyle(box).overflowX !== "visible" && box.checkVisibility())
-    .filter((box) => !box.closest("mjx-assistive-mml, svg"))
+    .filter((box) => !box.closest("mjx-assistive-mml, mjx-math, svg"))
     .map((box) => box.closest(".math") ?? box)
     .filter((box) => !box.nextElementSibling?.matches(".sclib-scrolls:not([hidden])"))
     .map((box) => box.outerHTML.slice(0, 120))"""
+SIGN_ON_A_SHORT_FORMULA = """() => [...document.querySelectorAll("p > .math")]
+    .filter((one) => one.nextElementSibling?.matches(".sclib-scrolls:not([hidden])"))
+    .filter((one) => one.offsetWidth < one.parentElement.clientWidth - 2)
+    .map((one) => one.textContent)"""
 
 pytestmark = pytest.mark.slow
 
@@ -99,10 +105,11 @@ def test_on_a_phone_the_page_fits_and_whatever_scrolls_says_so(new_reader, name)
         page = reader.open(name)
         page.evaluate("window.MathJax?.startup?.promise")
         page.evaluate("document.fonts.ready")
-        for _ in range(3):
-            page.evaluate("new Promise(requestAnimationFrame)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        with suppress(BrowserTimeout):  # the signs come a few frames after the formulas
+            page.wait_for_function(f"!({CUT_WITHOUT_A_SIGN})().length", timeout=20_000)
         assert page.evaluate(CUT_WITHOUT_A_SIGN) == []
+        assert page.evaluate(SIGN_ON_A_SHORT_FORMULA) == []
 
 
 def test_on_a_phone_a_figure_can_be_enlarged_and_the_contents_close(new_reader):

@@ -45,5 +45,5 @@ def test_each_part_of_the_split_chapter_is_found(new_reader, site):
 
 @pytest.mark.parametrize(("old", "new"), MOVED.items())
 def test_the_old_download_gives_the_notebook(old, new, site):
-    download = ROOT / f"_build/html/_sources/book/{old}.ipynb"
-    assert download.read_bytes() == (ROOT / f"book/{new}.ipynb").read_bytes()
+    downloads = ROOT / "_build/html/_sources/book"
+    assert (downloads / f"{old}.ipynb").read_bytes() == (downloads / f"{new}.ipynb").read_bytes()

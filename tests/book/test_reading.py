@@ -12,7 +12,12 @@ HEIGHTS = """pre => [1, 100].map(length => {
     pre.textContent = "x".padEnd(length, " xx");
     return pre.scrollWidth > pre.clientWidth ? "scrolls" : pre.offsetHeight;
 })"""
-TERMS_AND_ANCHORS = "terms => terms.map(term => [term.firstChild.textContent, term.id])"
+# An entry may have several names, each with its own anchor.
+TERMS_AND_ANCHORS = """terms => {
+    const entry = (term) => (term.matches("dd") ? term : entry(term.nextElementSibling));
+    const names = (term) => terms.filter((other) => entry(other) === entry(term));
+    return terms.map(term => [term.firstChild.textContent, names(term).map(name => name.id)]);
+}"""
 # Sphinx's own ranking, which puts the best result last. A page for each term would take minutes.
 FIRST_RESULT = """query => {
     const [page, _, anchor] = Search._performSearch(...Search._parseQuery(query)).at(-1) ?? [];
@@ -53,10 +58,10 @@ def test_the_first_result_for_each_term_is_its_entry_in_the_glossary(new_reader,
         expect(page.locator("#search-results li > a").first).to_have_attribute(
             "href", "book/reference/glossary.html#term-risk"
         )
-        for term, anchor in anchors.items():
+        for term, names in anchors.items():
             for typed in (term, term.lower()):
                 first = page.evaluate(FIRST_RESULT, typed)
-                if first != f"book/reference/glossary#{anchor}":
+                if first not in [f"book/reference/glossary#{name}" for name in names]:
                     reader.faults.append(f"{typed} leads first to {first}")
 
 

@@ -15,11 +15,13 @@ FAULTS = r"""() => Reveal.getSlides().flatMap((slide, number) => {
     const { h, v } = Reveal.getIndices(slide);
     Reveal.slide(h, v);
     const box = slide.querySelector(".content, figcaption") ?? slide;
+    const words = slide.cloneNode(true);
+    words.querySelector("script")?.remove();
     const faults = {
         "cut off": box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1,
         "TeX error": slide.querySelector("[data-mjx-error]"),
-        "raw markup": /[$`]|\\[a-z([]|\*\*|:::/.test(slide.textContent.replace(/\{"size".*/, "")),
-        "empty": !box.innerText.trim(),
+        "raw markup": /[$`]|\\[a-z([]|\*\*|:::/.test(words.textContent),
+        "empty": !box.innerText.trim() && !box.querySelector("svg"),
     };
     return Object.keys(faults).filter((one) => faults[one]).map((one) => `${one}: ${number + 1}`);
 })"""

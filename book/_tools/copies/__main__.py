@@ -18,6 +18,8 @@ _SITE = "/static/"
 _ADVICE = "This is your own copy: change it and run it as you like. The sliders are on the site."
 # These come with the tools for homework, and would add menus that a reader cannot use.
 _DISABLED = {"disabledExtensions": {"@jupyter/nbgrader": True, "jupyterlab-jupytext": True}}
+# JupyterLab draws the later cells only when it is idle, so a link could not yet reach them.
+_DRAW_ALL_CELLS = {"@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"}}
 
 
 def main() -> None:
@@ -34,6 +36,7 @@ def main() -> None:
     settings = options.out.resolve() / ".jupyter"
     (settings / "labconfig").mkdir(parents=True, exist_ok=True)
     (settings / "labconfig/page_config.json").write_text(json.dumps(_DISABLED))
+    (settings / "labconfig/default_setting_overrides.json").write_text(json.dumps(_DRAW_ALL_CELLS))
     command = [
         sys.executable,
         "-m",

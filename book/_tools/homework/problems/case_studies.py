@@ -70,9 +70,9 @@ def filters(dice: Dice) -> Problem:
 
 
 def factors(dice: Dice) -> Problem:
-    p1, p2 = (dice.whole(3, 5) for _ in range(2))
+    p1, p2 = (dice.whole(3, 9) for _ in range(2))
     d1 = p1 + dice.whole(1, 3)
-    d2 = d1 + dice.whole(3, 6)
+    d2 = max(d1, p2) + dice.whole(3, 6)
     first, second = (dice.decimal(0.3, 0.9) for _ in range(2))
     nu = dice.whole(100, 900, 10)
     n = dice.whole(20_000, 90_000, 1000)
