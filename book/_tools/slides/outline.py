@@ -129,7 +129,7 @@ class _Lecture:
                 self._add_table(element)
             elif self._heading == _SUMMARY and element.name in ("ul", "ol"):
                 self._new("points", _SUMMARY).content = [element]
-            elif self.slides:
+            elif self.slides and not element.pre:  # nobody reads a folded listing aloud
                 self.slides[-1].notes.append(element)
 
     def _add_table(self, table: Tag) -> None:
